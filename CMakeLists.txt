@@ -46,6 +46,12 @@ if(TRACESUM_ISAL AND ISAL_FOUND)
     target_link_libraries(tracesum_library PUBLIC PkgConfig::ISAL)
 endif()
 
+file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.c)
+if(program_sources)
+    add_executable(tracesum ${program_sources})
+    target_link_libraries(tracesum PRIVATE tracesum_library)
+endif()
+
 if(TRACESUM_TESTS)
     enable_testing()
     add_subdirectory(tests)

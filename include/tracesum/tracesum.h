@@ -1,0 +1,44 @@
+/* tracesum.h: says where the time went in a CPU or GPU run.
+ *
+ * Each question takes the paths of traces or folders ("-" is standard input) and options (NULL for the defaults).
+ * On success `*out` is the caller's, to release with tsm_table_free; on failure it is left alone and `err` says why.
+ * docs/commands.md gives the columns, under the command of the same name. The library has no global state, so
+ * questions may be asked from several threads at once. */
+#ifndef TRACESUM_TRACESUM_H
+#define TRACESUM_TRACESUM_H
+
+#include <tracesum/error.h>
+#include <tracesum/options.h>
+#include <tracesum/table.h>
+#include <tracesum/writer.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+TSM_API const char *tsm_version(void);
+
+/* What the trace is and where its time went, in sections. */
+TSM_API TSM_MUST_USE tsm_status tsm_overview(tsm_text_list paths, const tsm_options *options, tsm_table **out,
+                                             tsm_error *err);
+/* Time per kind and name. */
+TSM_API TSM_MUST_USE tsm_status tsm_stats(tsm_text_list paths, const tsm_options *options, tsm_table **out,
+                                          tsm_error *err);
+/* The call tree, merged by path. */
+TSM_API TSM_MUST_USE tsm_status tsm_tree(tsm_text_list paths, const tsm_options *options, tsm_table **out,
+                                         tsm_error *err);
+/* The values of each plot or counter. */
+TSM_API TSM_MUST_USE tsm_status tsm_counters(tsm_text_list paths, const tsm_options *options, tsm_table **out,
+                                             tsm_error *err);
+
+/* `page` is borrowed for the call. Any status but TSM_OK ends the question, which then returns it. */
+typedef tsm_status (*tsm_page_callback)(void *context, const tsm_table *page, tsm_error *err);
+
+/* Every span (or link), a page of rows at a time. There is always at least one page, which may have no rows. */
+TSM_API TSM_MUST_USE tsm_status tsm_spans(tsm_text_list paths, const tsm_options *options, tsm_page_callback on_page,
+                                          void *context, tsm_error *err);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

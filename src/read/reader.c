@@ -1,0 +1,19 @@
+#include "read/reader.h"
+
+/* The first match wins: formats with a magic number go before those we must guess at. */
+static const tsm_reader readers[] = {
+    {.name = NULL},
+};
+
+tsm_status tsm_pick_reader(tsm_str head, const tsm_reader **out, tsm_error *err)
+{
+    if (head.size == 0)
+        return tsm_fail(err, TSM_UNSUPPORTED, "the file is empty");
+    for (const tsm_reader *reader = readers; reader->name; reader++) {
+        if (reader->sniff(head)) {
+            *out = reader;
+            return TSM_OK;
+        }
+    }
+    return tsm_fail(err, TSM_UNSUPPORTED, "not a trace in any format that tracesum reads");
+}

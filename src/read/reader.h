@@ -1,0 +1,31 @@
+/* reader.h: what every format's reader offers, and the table that tells the formats apart. */
+#ifndef TSM_READ_READER_H
+#define TSM_READ_READER_H
+
+#include "io/input.h"
+#include "model/emitter.h"
+
+/* One pass over one file. The input is at its first byte. */
+typedef struct {
+    tsm_input *input;
+    tsm_trace *trace;
+    tsm_emitter *emitter; /* Its sink says what is needed. The caller flushes it. */
+    unsigned threads;
+    int time_scale; /* For formats that state no unit: the user's, as a power of ten of nanoseconds; or -1. */
+    bool last_pass; /* The caller will not rewind, so a reader that will not either can forgo it. */
+} tsm_pass;
+
+typedef struct {
+    const char *name;
+    bool (*sniff)(tsm_str head);
+    /* Gives what is sound and counts the rest among the trace's problems. It fails only if nothing can be used;
+     * TSM_UNSUPPORTED then means "not a trace after all". The caller adds the path to the error, and reports damage
+     * to the file's compression. */
+    tsm_status (*read)(const tsm_pass *pass, tsm_error *err);
+    bool nests; /* It can meet TSM_NEED_NESTING itself. No other reader is asked to. */
+} tsm_reader;
+
+/* TSM_UNSUPPORTED, with what the file seems to be instead, if no reader knows it. */
+TSM_MUST_USE tsm_status tsm_pick_reader(tsm_str head, const tsm_reader **out, tsm_error *err);
+
+#endif

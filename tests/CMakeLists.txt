@@ -1,0 +1,18 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support PUBLIC tracesum_library PkgConfig::CMOCKA)
+target_compile_definitions(test_support PUBLIC TSM_TEST_BUILD_DIR="${PROJECT_BINARY_DIR}"
+                                               TSM_TEST_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Each test_*.c is a program of its own, run with tests/ as its folder.
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS test_*.c)
+foreach(source ${test_sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE test_support)
+    add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+endforeach()
