@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/map.h"
 #include "base/vec.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     TSM_VEC(tsm_listed_file) files;
     size_t passed_over; /* Entries of folders that are not regular files, and further names of a listed file. */
+    tsm_map seen;       /* The device and inode of each file and folder met so far. */
     tsm_arena arena;
 } tsm_file_list;
 
