@@ -77,9 +77,12 @@ static tsm_status relay_batch(void *context, const tsm_batch *batch, tsm_error *
         if (!options->on_progress(options->context, r->source->trace->path, done, total))
             return tsm_fail(err, TSM_STOPPED, "stopped");
     }
-    if (r->store)
-        return tsm_store_add(r->store, batch->spans, batch->span_count, err);
-    tsm_status status = r->sink ? r->sink->take(r->sink->context, batch, err) : TSM_OK;
+    tsm_batch passed_on = *batch;
+    if (r->store) {
+        TSM_TRY(tsm_store_add(r->store, batch->spans, batch->span_count, err));
+        passed_on.span_count = 0;
+    }
+    tsm_status status = r->sink ? r->sink->take(r->sink->context, &passed_on, err) : TSM_OK;
     r->sink_failed = status == TSM_IO || status == TSM_STOPPED;
     return status;
 }
@@ -89,7 +92,7 @@ static void relay_restart(void *context)
     relay *r = context;
     if (r->store)
         tsm_store_free(r->store);
-    else if (r->sink)
+    if (r->sink && r->sink->restart)
         r->sink->restart(r->sink->context);
 }
 
@@ -97,7 +100,7 @@ static tsm_status run_reader(tsm_source *source, relay *r, bool last, tsm_error 
 {
     tsm_sink sink = {.take = relay_batch, .context = r};
     if (r->sink) {
-        sink.needs = r->store ? 0 : r->sink->needs;
+        sink.needs = r->sink->needs & (r->store ? TSM_NEED_LINKS | TSM_NEED_SAMPLES : ~0u);
         sink.kinds = r->sink->kinds | (r->store ? TSM_STACK_KINDS : 0);
     }
     if (r->store || !r->sink || r->sink->restart)

@@ -17,7 +17,7 @@ typedef struct {
 /* `path` is borrowed. Close the source even after a failure. */
 TSM_MUST_USE tsm_status tsm_source_open(tsm_source *source, const char *path, const tsm_options *options,
                                         tsm_error *err);
-/* Runs one pass. It meets TSM_NEED_NESTING for every format, but then without text, arguments, links or samples.
+/* Runs one pass. It meets TSM_NEED_NESTING for every format, but then perhaps without text and arguments.
  * A NULL `sink` only settles the trace. No pass may follow one that is `last`. */
 TSM_MUST_USE tsm_status tsm_source_scan(tsm_source *source, const tsm_sink *sink, bool last, tsm_error *err);
 /* Fails if the options are strict and a record has been lost. Every pass ends with this. */

@@ -22,7 +22,9 @@ typedef struct {
      * TSM_UNSUPPORTED then means "not a trace after all". The caller adds the path to the error, and reports damage
      * to the file's compression. */
     tsm_status (*read)(const tsm_pass *pass, tsm_error *err);
-    bool nests; /* It can meet TSM_NEED_NESTING itself. No other reader is asked to. */
+    /* It meets TSM_NEED_NESTING itself, and describes each site fully when it makes it. No other is asked to. */
+    bool nests;
+    bool guesses; /* Its format has no magic number, so a file that it refuses is probably no trace at all. */
 } tsm_reader;
 
 /* TSM_UNSUPPORTED, with what the file seems to be instead, if no reader knows it. */

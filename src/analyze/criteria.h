@@ -1,0 +1,43 @@
+/* criteria.h: the options that choose spans and times, checked and compiled. */
+#ifndef TSM_ANALYZE_CRITERIA_H
+#define TSM_ANALYZE_CRITERIA_H
+
+#include "base/regex.h"
+#include "base/vec.h"
+
+#include <tracesum/options.h>
+
+typedef struct {
+    tsm_regex *pattern;
+    tsm_str replacement;
+} tsm_rename;
+
+typedef struct {
+    const char *filter, *track;          /* NULL for all. */
+    tsm_regex *regex, *exclude, *within; /* NULL for all. */
+    unsigned kinds;
+    bool has_kinds, has_from, has_to, has_frames;
+    int64_t from, to;                /* After the trace's zero. */
+    int64_t first_frame, last_frame; /* Both included. */
+    bool shared_clock;               /* Several files have one zero. */
+    TSM_VEC(tsm_rename) renames;
+    tsm_buf renamed[2];
+} tsm_criteria;
+
+/* Borrows the options' texts. Free the criteria even after a failure. */
+TSM_MUST_USE tsm_status tsm_criteria_parse(const tsm_options *options, tsm_criteria *out, tsm_error *err);
+/* True if only some of the time is chosen, which takes a first pass to work out. */
+bool tsm_criteria_limit_time(const tsm_criteria *criteria);
+/* A tsm_rename_hook over the criteria. */
+tsm_str tsm_criteria_rename(void *criteria, tsm_str name);
+/* Fails if an expression gave up on some name, which would make the answer wrong. */
+TSM_MUST_USE tsm_status tsm_criteria_check(const tsm_criteria *criteria, tsm_error *err);
+void tsm_criteria_free(tsm_criteria *criteria);
+
+/* Reads an option's time, such as "200ms". */
+TSM_MUST_USE tsm_status tsm_parse_time_option(const char *option, const char *text, int64_t *ns, tsm_error *err);
+/* Reads "a,b" as a set: bit i stands for `choices[i]`. */
+TSM_MUST_USE tsm_status tsm_parse_set_option(const char *what, const char *text, const char *const *choices,
+                                             size_t count, unsigned *set, tsm_error *err);
+
+#endif

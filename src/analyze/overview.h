@@ -1,0 +1,37 @@
+/* overview.h: the sections of the first screen. */
+#ifndef TSM_ANALYZE_OVERVIEW_H
+#define TSM_ANALYZE_OVERVIEW_H
+
+#include "analyze/stats.h"
+
+/* What is known of the traces apart from their statistics. Zeroed is empty. */
+typedef struct {
+    size_t traces;
+    char description[96]; /* The first trace's. */
+    bool formats_differ;
+    int64_t rank, longest;
+    uint64_t threads, devices, samples;
+    tsm_string_pool remarks;
+} tsm_overview_facts;
+
+void tsm_overview_note_trace(tsm_overview_facts *facts, const tsm_selection *selection);
+
+/* Groups by kind and name, with self time. */
+tsm_stats_plan tsm_overview_plan(void);
+/* Also sets the layout. */
+void tsm_overview_add_columns(tsm_table *table);
+/* A row with no figure. */
+void tsm_overview_say(tsm_table *table, const char *section, const char *name, const char *format, ...)
+    TSM_PRINTF(4, 5);
+/* A row with a bar; a negative `count` is none. */
+void tsm_overview_put_figure(tsm_table *table, const char *section, tsm_str name, int64_t count, int64_t total,
+                             double whole);
+
+void tsm_overview_describe(const tsm_overview_facts *facts, const tsm_stats_rows *rows, tsm_text_list paths,
+                           tsm_table *table);
+/* The largest rows of each kind: `top` of each, or as many as suit one screen if that is 0. */
+void tsm_overview_add_largest(const tsm_stats_rows *rows, size_t top, tsm_table *table);
+void tsm_overview_suggest(const tsm_overview_facts *facts, const tsm_stats_rows *rows, tsm_text_list paths,
+                          tsm_table *table);
+
+#endif

@@ -1,0 +1,113 @@
+#include "analyze/selection.h"
+
+enum { UNDECIDED, CHOSEN, REJECTED };
+
+tsm_selection tsm_selection_of(tsm_trace *trace, const tsm_criteria *criteria)
+{
+    return (tsm_selection){.trace = trace, .criteria = criteria, .from = -TSM_TIME_LIMIT, .to = TSM_TIME_LIMIT};
+}
+
+void tsm_selection_free(tsm_selection *s)
+{
+    for (size_t i = 0; i < s->within.count; i++)
+        tsm_vec_free(&s->within.items[i]);
+    tsm_vec_free(&s->within);
+    tsm_vec_free(&s->site_verdicts);
+    tsm_vec_free(&s->tracks);
+    tsm_arena_free(&s->labels);
+}
+
+static bool name_passes(const tsm_criteria *c, tsm_str name)
+{
+    return (!c->filter || tsm_str_contains_any_case(name, tsm_str_of(c->filter))) &&
+           (!c->regex || tsm_regex_finds(c->regex, name)) && !(c->exclude && tsm_regex_finds(c->exclude, name));
+}
+
+bool tsm_selection_has_name(tsm_selection *s, uint32_t site)
+{
+    if (!tsm_vec_extend(&s->site_verdicts, (size_t)site + 1)) {
+        s->trace->failed = true;
+        return false;
+    }
+    uint8_t *verdict = &s->site_verdicts.items[site];
+    if (*verdict == UNDECIDED) {
+        tsm_str name = tsm_trace_text(s->trace, s->trace->sites.items[site].name);
+        *verdict = name_passes(s->criteria, name) ? CHOSEN : REJECTED;
+    }
+    return *verdict == CHOSEN;
+}
+
+bool tsm_selection_has_site(tsm_selection *s, uint32_t site)
+{
+    return (s->criteria->kinds & TSM_KINDS(s->trace->sites.items[site].kind)) && tsm_selection_has_name(s, site);
+}
+
+static const tsm_track_view *view_of(tsm_selection *s, uint32_t track)
+{
+    static const tsm_track_view none = {.label = ""};
+    if (track < s->tracks.count && s->tracks.items[track].label)
+        return &s->tracks.items[track];
+    tsm_buf text = {0};
+    tsm_trace_label_track(s->trace, track, &text);
+    tsm_str label = tsm_arena_copy(&s->labels, tsm_buf_str(&text));
+    bool failed = text.failed || !label.data || !tsm_vec_extend(&s->tracks, (size_t)track + 1);
+    tsm_buf_free(&text);
+    if (failed) {
+        s->trace->failed = true;
+        return &none;
+    }
+    s->tracks.items[track] =
+        (tsm_track_view){.label = label.data,
+                         .label_size = label.size,
+                         .chosen = tsm_str_contains_any_case(label, tsm_str_of(s->criteria->track)),
+                         .process = tsm_trace_process_of(s->trace, track)};
+    return &s->tracks.items[track];
+}
+
+bool tsm_selection_has_track(tsm_selection *s, uint32_t track)
+{
+    return !s->criteria->track || view_of(s, track)->chosen;
+}
+
+tsm_str tsm_selection_label(tsm_selection *s, uint32_t track)
+{
+    const tsm_track_view *view = view_of(s, track);
+    return (tsm_str){view->label, view->label_size};
+}
+
+static const tsm_intervals *within_on(tsm_selection *s, uint32_t track)
+{
+    static const tsm_intervals never = {0};
+    uint32_t process = view_of(s, track)->process;
+    return process < s->within.count ? &s->within.items[process] : &never;
+}
+
+bool tsm_selection_has_time(tsm_selection *s, uint32_t track, int64_t time)
+{
+    return time >= s->from && time < s->to && (!s->criteria->within || tsm_intervals_hold(within_on(s, track), time));
+}
+
+int64_t tsm_selection_overlap(tsm_selection *s, uint32_t track, int64_t start, int64_t end)
+{
+    start = TSM_MAX(start, s->from);
+    end = TSM_MIN(end, s->to);
+    if (end <= start)
+        return 0;
+    return s->criteria->within ? tsm_intervals_overlap(within_on(s, track), start, end) : end - start;
+}
+
+int64_t tsm_selection_clip(tsm_selection *s, const tsm_span *span)
+{
+    if (span->end == span->start)
+        return tsm_selection_has_time(s, span->track, span->start) ? 0 : TSM_OUTSIDE;
+    if (!tsm_span_is_finished(span))
+        return tsm_selection_overlap(s, span->track, span->start, TSM_TIME_LIMIT) > 0 ? 0 : TSM_OUTSIDE;
+    int64_t inside = tsm_selection_overlap(s, span->track, span->start, span->end);
+    return inside > 0 ? inside : TSM_OUTSIDE;
+}
+
+bool tsm_selection_has_span(tsm_selection *s, const tsm_span *span)
+{
+    return tsm_selection_has_site(s, span->site) && tsm_selection_has_track(s, span->track) &&
+           (!s->limits_time || tsm_selection_clip(s, span) != TSM_OUTSIDE);
+}

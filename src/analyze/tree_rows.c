@@ -1,0 +1,160 @@
+/* tree_rows.c: lays a call tree out as a table. */
+#include "analyze/tree.h"
+
+/* Paths grow with the square of the depth, so a runaway recursion could ask for any amount of memory. */
+#define MOST_PATH_BYTES ((size_t)1 << 30)
+
+typedef struct {
+    tsm_u128 weight; /* Its total, or its children's if that is more, as under a span that never ended. */
+    size_t depth, path_size;
+    size_t rank; /* Among all nodes, by the order asked for. */
+    uint32_t first_child, next_sibling;
+    bool shown;
+} place;
+
+void tsm_tree_add_columns(tsm_table *table)
+{
+    static const tsm_column columns[] = {{"path", TSM_COLUMN_TEXT, TSM_SHOW_NEVER},
+                                         {"name", TSM_COLUMN_TEXT, TSM_SHOW_NAME | TSM_SHOW_INDENTED},
+                                         {"depth", TSM_COLUMN_INT, TSM_SHOW_NEVER},
+                                         {"count", TSM_COLUMN_INT, 0},
+                                         {"total_ns", TSM_COLUMN_NS, 0},
+                                         {"self_ns", TSM_COLUMN_NS, 0},
+                                         {"gpu_ns", TSM_COLUMN_NS, 0}};
+    tsm_table_add_columns(table, columns, TSM_COUNT(columns));
+}
+
+static void put_row(const tsm_tree_nodes *tree, const place *places, size_t at, tsm_str path, tsm_table *table)
+{
+    const tsm_tree_node *node = &tree->nodes.items[at];
+    tsm_table_put_text(table, path);
+    tsm_table_put_text(table, tsm_string_pool_get(&tree->names, node->name));
+    tsm_table_put_int(table, (int64_t)places[at].depth - 1);
+    tsm_table_put_int(table, (int64_t)node->count);
+    tsm_table_put_int(table, (int64_t)node->total);
+    tsm_table_put_int(table, (int64_t)node->self);
+    tsm_table_put_int(table, (int64_t)node->gpu);
+}
+
+static tsm_status measure(const tsm_tree_nodes *tree, place *places, tsm_error *err)
+{
+    for (size_t at = 1; at < tree->nodes.count; at++) {
+        const tsm_tree_node *node = &tree->nodes.items[at];
+        if (node->total > INT64_MAX || node->gpu > INT64_MAX)
+            return tsm_fail(err, TSM_LIMIT, "a total passes 292 years, which is more than can be held");
+        places[at].depth = places[node->parent].depth + 1;
+        places[at].path_size =
+            places[node->parent].path_size + (node->parent != 0) + tsm_string_pool_get(&tree->names, node->name).size;
+    }
+    for (size_t at = tree->nodes.count; at-- > 1;) {
+        const tsm_tree_node *node = &tree->nodes.items[at];
+        places[at].weight = TSM_MAX(places[at].weight, node->total);
+        places[at].shown |= node->count > 0;
+        places[node->parent].weight += places[at].weight;
+        places[node->parent].shown |= places[at].shown;
+    }
+    return TSM_OK;
+}
+
+/* Gives the nodes but the root, in order, by sorting their rows with each name standing in for its path. */
+static tsm_status rank_nodes(const tsm_tree_nodes *tree, const tsm_order *order, place *places, size_t **ranked,
+                             tsm_error *err)
+{
+    tsm_table *flat;
+    TSM_TRY(tsm_table_new(&flat, err));
+    tsm_tree_add_columns(flat);
+    for (size_t at = 1; at < tree->nodes.count; at++) {
+        put_row(tree, places, at, tsm_string_pool_get(&tree->names, tree->nodes.items[at].name), flat);
+        if (!flat->failed)
+            flat->cells.items[(at - 1) * flat->columns.count + order->total_column].integer =
+                (int64_t)TSM_MIN(places[at].weight, INT64_MAX);
+    }
+    tsm_status status = tsm_order_rank(order, flat, ranked, err);
+    tsm_table_free(flat);
+    for (size_t i = 0; status == TSM_OK && i + 1 < tree->nodes.count; i++)
+        places[++(*ranked)[i]].rank = i;
+    return status;
+}
+
+static int compare_weights(const void *left, const void *right, void *places)
+{
+    const place *a = (const place *)places + *(const size_t *)left, *b = (const place *)places + *(const size_t *)right;
+    if (a->weight != b->weight)
+        return TSM_COMPARE(b->weight, a->weight);
+    return a->depth != b->depth ? TSM_COMPARE(a->depth, b->depth) : TSM_COMPARE(a->rank, b->rank);
+}
+
+/* No node outweighs its parent, so the heaviest ones always form a tree. */
+static size_t hide_lightest(place *places, size_t *nodes, size_t count, size_t top)
+{
+    qsort_r(nodes, count, sizeof *nodes, compare_weights, places);
+    size_t seen = 0;
+    for (size_t i = 0; i < count; i++) {
+        seen += places[nodes[i]].shown;
+        places[nodes[i]].shown &= seen <= top;
+    }
+    return seen > top ? seen - top : 0;
+}
+
+static void link_siblings(const tsm_tree_nodes *tree, place *places, size_t *nodes)
+{
+    for (size_t at = 1; at < tree->nodes.count; at++)
+        nodes[places[at].rank] = at;
+    for (size_t i = tree->nodes.count - 1; i-- > 0;) {
+        place *parent = &places[tree->nodes.items[nodes[i]].parent];
+        if (places[nodes[i]].shown) {
+            places[nodes[i]].next_sibling = parent->first_child;
+            parent->first_child = (uint32_t)nodes[i];
+        }
+    }
+}
+
+static uint32_t next_in_preorder(const tsm_tree_nodes *tree, const place *places, uint32_t at)
+{
+    if (places[at].first_child != 0)
+        return places[at].first_child;
+    while (at != 0 && places[at].next_sibling == 0)
+        at = tree->nodes.items[at].parent;
+    return places[at].next_sibling;
+}
+
+static tsm_status put_rows(const tsm_tree_nodes *tree, const place *places, tsm_table *table, tsm_error *err)
+{
+    size_t bytes = 0;
+    for (size_t at = 1; at < tree->nodes.count && bytes <= MOST_PATH_BYTES; at++)
+        bytes += places[at].shown ? places[at].path_size : 0;
+    if (bytes > MOST_PATH_BYTES)
+        return tsm_fail(err, TSM_LIMIT, "the tree's paths would take over 1 GiB; choose fewer with --top or --exclude");
+    tsm_buf path = {0};
+    for (uint32_t at = places[0].first_child; at != 0 && !path.failed; at = next_in_preorder(tree, places, at)) {
+        const tsm_tree_node *node = &tree->nodes.items[at];
+        path.size = places[node->parent].path_size;
+        tsm_buf_add_text(&path, node->parent != 0 ? ";" : "");
+        tsm_buf_add(&path, tsm_string_pool_get(&tree->names, node->name));
+        put_row(tree, places, at, tsm_buf_str(&path), table);
+    }
+    table->failed |= path.failed;
+    tsm_buf_free(&path);
+    return tsm_table_check(table, err);
+}
+
+tsm_status tsm_tree_add_rows(const tsm_tree_nodes *tree, const tsm_order *order, tsm_table *table, tsm_error *err)
+{
+    if (tree->nodes.count < 2)
+        return TSM_OK;
+    place *places = calloc(tree->nodes.count, sizeof *places);
+    if (!places)
+        return tsm_fail_memory(err);
+    size_t *nodes = NULL;
+    tsm_status status;
+    if ((status = measure(tree, places, err)) == TSM_OK &&
+        (status = rank_nodes(tree, order, places, &nodes, err)) == TSM_OK) {
+        if (order->top > 0)
+            table->rows_left_out = hide_lightest(places, nodes, tree->nodes.count - 1, order->top);
+        link_siblings(tree, places, nodes);
+        status = put_rows(tree, places, table, err);
+    }
+    free(nodes);
+    free(places);
+    return status;
+}

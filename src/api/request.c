@@ -1,0 +1,84 @@
+#include "api/request.h"
+
+#include <tracesum/tracesum.h>
+
+const char *tsm_version(void)
+{
+    return TSM_VERSION_TEXT;
+}
+
+/* An older caller's struct is shorter, and the rest stays zero. A newer one's may be longer, if the rest is unused. */
+static tsm_status copy_options(const tsm_options *given, tsm_options *whole, tsm_error *err)
+{
+    if (given && given->size < offsetof(tsm_options, budget) + sizeof given->budget)
+        return tsm_fail(err, TSM_USAGE, "the options have no size: start from TSM_OPTIONS_INIT");
+    for (size_t at = sizeof *whole; given && at < given->size; at++) {
+        if (((const char *)given)[at] != 0)
+            return tsm_fail(err, TSM_USAGE, "an option is set that tracesum %s does not have", tsm_version());
+    }
+    if (given)
+        memcpy(whole, given, TSM_MIN(given->size, sizeof *whole));
+    whole->size = sizeof *whole;
+    return TSM_OK;
+}
+
+static tsm_status list_files(tsm_request *request, tsm_error *err)
+{
+    size_t standard_inputs = 0;
+    for (size_t i = 0; i < request->paths.count; i++) {
+        standard_inputs += strcmp(request->paths.items[i], "-") == 0;
+        TSM_TRY(tsm_file_list_add(&request->files, request->paths.items[i], err));
+    }
+    if (standard_inputs > 1)
+        return tsm_fail(err, TSM_USAGE, "standard input can be read only once");
+    request->several = request->files.files.count != 1 || request->files.files.items[0].from_folder;
+    return TSM_OK;
+}
+
+tsm_status tsm_request_open(tsm_request *request, tsm_text_list paths, const tsm_options *options, tsm_error *err)
+{
+    *request = (tsm_request){.paths = paths};
+    int time_scale;
+    TSM_TRY(copy_options(options, &request->options, err));
+    TSM_TRY(tsm_criteria_parse(&request->options, &request->criteria, err));
+    TSM_TRY(tsm_time_scale(&request->options, &time_scale, err));
+    if (paths.count == 0)
+        return tsm_fail(err, TSM_USAGE, "no trace was given");
+    TSM_TRY(list_files(request, err));
+    return tsm_table_new(&request->table, err);
+}
+
+tsm_status tsm_request_choose_order(tsm_request *request, const char *main_column, tsm_error *err)
+{
+    return tsm_order_choose(request->table, main_column, request->options.sort, request->options.top, &request->order,
+                            err);
+}
+
+tsm_status tsm_request_blame(const tsm_request *request, tsm_status status, tsm_error *err)
+{
+    if (status != TSM_OK)
+        tsm_error_wrap(err, "%s%s", request->paths.items[0], request->paths.count > 1 ? " and the other traces" : "");
+    return status;
+}
+
+void tsm_request_close(tsm_request *request)
+{
+    tsm_table_free(request->table);
+    tsm_criteria_free(&request->criteria);
+    tsm_file_list_free(&request->files);
+}
+
+tsm_status tsm_request_answer(tsm_text_list paths, const tsm_options *options,
+                              tsm_status (*answer)(tsm_request *request, tsm_error *err), tsm_table **out,
+                              tsm_error *err)
+{
+    tsm_request request;
+    tsm_status status;
+    if ((status = tsm_request_open(&request, paths, options, err)) == TSM_OK &&
+        (status = answer(&request, err)) == TSM_OK) {
+        *out = request.table;
+        request.table = NULL;
+    }
+    tsm_request_close(&request);
+    return status;
+}

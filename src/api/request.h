@@ -1,0 +1,54 @@
+/* request.h: what every question shares: the caller's options, checked, and a walk over the traces they name. */
+#ifndef TSM_API_REQUEST_H
+#define TSM_API_REQUEST_H
+
+#include "analyze/selection.h"
+#include "api/source.h"
+#include "io/folder.h"
+#include "model/order.h"
+
+/* One trace while it is being asked about. */
+typedef struct {
+    tsm_source source;
+    tsm_selection selection;
+} tsm_subject;
+
+typedef struct {
+    tsm_options options; /* Whole, whichever release the caller was built against. */
+    tsm_criteria criteria;
+    tsm_text_list paths;
+    tsm_file_list files;
+    bool several;     /* More than one path, or a folder: rows that belong to one file then name it. */
+    tsm_table *table; /* The answer; it starts with no columns. */
+    tsm_order order;
+} tsm_request;
+
+typedef struct {
+    /* Runs the question's passes. If this fails for a file found in a folder, the file is left out and the others
+     * are still asked, so it must change nothing that outlasts the subject. May be NULL. */
+    tsm_status (*read)(void *context, tsm_subject *subject, tsm_error *err);
+    /* Adds what was read to the answer. A failure here ends the question. */
+    tsm_status (*keep)(void *context, tsm_subject *subject, tsm_error *err);
+    /* Releases what `read` made, whether or not it was kept. May be NULL. */
+    void (*release)(void *context);
+    void *context;
+    bool settle_first; /* The trace is to be settled, and its zero known, before `read`. A window implies this. */
+} tsm_visitor;
+
+/* Call tsm_request_close whatever this returns. */
+TSM_MUST_USE tsm_status tsm_request_open(tsm_request *request, tsm_text_list paths, const tsm_options *options,
+                                         tsm_error *err);
+/* Checks --sort against the table's columns, so that a slip is told before a long read. */
+TSM_MUST_USE tsm_status tsm_request_choose_order(tsm_request *request, const char *main_column, tsm_error *err);
+/* Visits each trace in turn and gives its warnings. */
+TSM_MUST_USE tsm_status tsm_request_visit(tsm_request *request, const tsm_visitor *visitor, tsm_error *err);
+/* Passes `status` on, naming the input in a failure that came after the traces were pooled. */
+TSM_MUST_USE tsm_status tsm_request_blame(const tsm_request *request, tsm_status status, tsm_error *err);
+void tsm_request_close(tsm_request *request);
+
+/* A whole public question: opens a request, lets `answer` fill its table, and hands that to the caller. */
+TSM_MUST_USE tsm_status tsm_request_answer(tsm_text_list paths, const tsm_options *options,
+                                           tsm_status (*answer)(tsm_request *request, tsm_error *err), tsm_table **out,
+                                           tsm_error *err);
+
+#endif
