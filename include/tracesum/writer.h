@@ -15,8 +15,9 @@ typedef struct {
     size_t size;
     /* "table", "csv", "json" or "markdown". By default the path's suffix decides, and otherwise "table". */
     const char *format;
-    bool raw_text; /* CSV: no quote mark before text that a spreadsheet would run. */
-    bool color;
+    bool raw_text;   /* CSV: no quote mark before text that a spreadsheet would run. */
+    bool color;      /* Aligned text: ANSI colours. */
+    bool unicode;    /* Aligned text: draw bars and ellipses with more than ASCII. */
     size_t width;    /* Aligned text: the columns of the screen. By default nothing is shortened. */
     size_t max_rows; /* Aligned text: show this many rows and say how many are left. */
 } tsm_write_options;
