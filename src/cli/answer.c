@@ -1,0 +1,87 @@
+#include "cli/answer.h"
+
+#include "cli/console.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    tsm_writer *writer;
+    tsm_console console;
+    bool rows_reach_screen; /* While the question is still under way. */
+    tsm_buf notes;          /* Of the last page, each with its NUL. */
+} answer;
+
+static tsm_write_options write_options_for(const tsm_request *request)
+{
+    tsm_write_options options = request->write;
+    options.unicode = tsm_locale_is_utf8();
+    if (!request->options.output)
+        tsm_fit_to_terminal(&options);
+    if (request->top)
+        options.max_rows = 0;
+    return options;
+}
+
+/* A pipe may well end at the screen, through `less` or `head`. */
+static bool may_reach_screen(const tsm_request *request, const tsm_write_options *write)
+{
+    struct stat about;
+    bool to_file = request->options.output || (fstat(STDOUT_FILENO, &about) == 0 && S_ISREG(about.st_mode));
+    bool one_screen = write->max_rows > 0 && (!write->format || strcmp(write->format, "table") == 0);
+    return !to_file && !one_screen;
+}
+
+static tsm_status print_page(void *context, const tsm_table *page, tsm_error *err)
+{
+    answer *a = context;
+    if (a->rows_reach_screen) {
+        tsm_console_clear(&a->console);
+        a->console.shows_progress = false;
+    }
+    a->notes.size = 0;
+    for (size_t i = 0; i < tsm_table_note_count(page); i++) {
+        tsm_buf_add_text(&a->notes, tsm_table_note(page, i));
+        tsm_buf_add_char(&a->notes, '\0');
+    }
+    return a->notes.failed ? tsm_fail_memory(err) : tsm_writer_add(a->writer, page, err);
+}
+
+static tsm_status ask(const tsm_command *command, const tsm_request *request, answer *a, tsm_error *err)
+{
+    tsm_options options = request->options;
+    if (!request->quiet)
+        tsm_console_attach(&a->console, &options);
+    if (command->ask_pages)
+        return command->ask_pages(request->files, &options, print_page, a, err);
+    tsm_table *table;
+    TSM_TRY(command->ask(request->files, &options, &table, err));
+    tsm_status status = print_page(a, table, err);
+    tsm_table_free(table);
+    return status;
+}
+
+static void say_notes(tsm_str notes)
+{
+    for (; notes.size > 0; notes = tsm_str_skip(notes, strlen(notes.data) + 1))
+        tsm_say("note: ", notes.data);
+}
+
+int tsm_answer(const tsm_command *command, const tsm_request *request)
+{
+    tsm_write_options write = write_options_for(request);
+    answer a = {.rows_reach_screen = may_reach_screen(request, &write)};
+    tsm_error err;
+    /* The output is opened first, so that a bad one does not wait for a long read. */
+    tsm_status status = tsm_writer_open(request->options.output, &write, &a.writer, &err);
+    if (status == TSM_OK)
+        status = ask(command, request, &a, &err);
+    tsm_console_clear(&a.console);
+    if (status == TSM_OK)
+        status = tsm_writer_finish(a.writer, &err);
+    if (status == TSM_OK && !request->quiet && !tsm_writer_shows_notes(a.writer))
+        say_notes(tsm_buf_str(&a.notes));
+    tsm_writer_free(a.writer);
+    tsm_buf_free(&a.notes);
+    return tsm_exit_status(status, &err);
+}

@@ -1,0 +1,93 @@
+/* command.h: what a command is. A new one is a file in commands/ and a row in command.c.
+ * Parsing, suggestions and help all read these tables, so they cannot drift apart. */
+#ifndef TSM_CLI_COMMAND_H
+#define TSM_CLI_COMMAND_H
+
+#include "base/error.h"
+#include "base/vec.h"
+
+#include <tracesum/tracesum.h>
+
+/* What the command line asks for. Its text is borrowed from the arguments. */
+typedef struct {
+    tsm_text_list files;
+    tsm_options options;
+    tsm_write_options write;
+    const char *top, *threads;
+    bool quiet, help, version;
+} tsm_request;
+
+typedef enum {
+    TSM_OPTION_FLAG, /* Sets a bool. */
+    TSM_OPTION_TEXT, /* Sets a const char *. */
+    TSM_OPTION_LIST, /* May be repeated; adds to a tsm_text_list. */
+} tsm_option_type;
+
+/* Tables of these end with a zeroed row. */
+typedef struct {
+    const char *name;  /* With its dashes. */
+    const char *value; /* What help calls the value; NULL for a flag. */
+    const char *help;
+    size_t field; /* An offset into tsm_request. */
+    tsm_option_type type;
+    char letter;
+} tsm_option;
+
+/* The last part of a row. The _Generic refuses a member of any other type. */
+#define TSM_SETS(member) \
+    .field = offsetof(tsm_request, member), \
+    .type = _Generic(((tsm_request *)0)->member, bool: TSM_OPTION_FLAG, const char *: TSM_OPTION_TEXT, tsm_text_list: TSM_OPTION_LIST)
+
+typedef struct {
+    const char *title;
+    const tsm_option *options;
+} tsm_option_group;
+
+/* The groups that commands share. Every command takes the general one. */
+extern const tsm_option_group tsm_choosing_options, tsm_table_options, tsm_reading_options, tsm_general_options;
+
+enum { TSM_MOST_SHARED_GROUPS = 3, TSM_MOST_GROUPS = TSM_MOST_SHARED_GROUPS + 2 };
+
+/* For a command that answers with a table about the spans of traces. */
+#define TSM_QUESTION_GROUPS \
+    { \
+        &tsm_choosing_options, &tsm_table_options, &tsm_reading_options \
+    }
+
+typedef tsm_status tsm_table_question(tsm_text_list, const tsm_options *, tsm_table **, tsm_error *);
+typedef tsm_status tsm_paged_question(tsm_text_list, const tsm_options *, tsm_page_callback, void *, tsm_error *);
+
+typedef struct {
+    const char *name;
+    const char *summary; /* One line, for the list of commands. */
+    const char *description;
+    const char *operands; /* "FILE..." if NULL. */
+    struct {
+        const char *purpose, *arguments;
+    } examples[3];
+    const tsm_option *options; /* Its own; may be NULL. */
+    const tsm_option_group *shared[TSM_MOST_SHARED_GROUPS];
+
+    /* Exactly one of these is set. */
+    tsm_table_question *ask;
+    tsm_paged_question *ask_pages;
+    int (*run)(const tsm_request *request); /* Gives the exit status. */
+    int (*stand_in)(int argc, char **argv); /* Parses another tool's options itself, and prints its own help. */
+
+    const char *link_name; /* Run under this name, the program is this stand-in. */
+} tsm_command;
+
+extern const tsm_command tsm_overview_command, tsm_stats_command, tsm_spans_command, tsm_tree_command,
+    tsm_counters_command;
+
+/* Ends with NULL. */
+extern const tsm_command *const tsm_commands[];
+
+/* NULL if there is none. */
+const tsm_command *tsm_find_command(const char *name);
+const tsm_command *tsm_find_linked_command(const char *program_path);
+const char *tsm_suggest_command(const char *word);
+/* The command's own group, the shared ones, then the general one; only the last if `command` is NULL. */
+size_t tsm_command_groups(const tsm_command *command, tsm_option_group groups[TSM_MOST_GROUPS]);
+
+#endif

@@ -1,0 +1,154 @@
+/* main.c: finds out which command is meant, and runs it. */
+#include "cli/answer.h"
+#include "cli/console.h"
+#include "cli/help.h"
+#include "cli/parse.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void prepare_process(void)
+{
+    /* A parent may have ignored this, and `tracesum spans | head` should still end without a word. */
+    signal(SIGPIPE, SIG_DFL);
+    /* A limit on the size of files is a failed write like any other. */
+    signal(SIGXFSZ, SIG_IGN);
+    /* A closed stream's number would go to the next file opened, and warnings would land in the result. Each is
+     * opened the wrong way round, so that using it still fails. */
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+    }
+}
+
+static int show_help(const tsm_command *command)
+{
+    if (command && command->stand_in)
+        return command->stand_in(2, (char *[]){"tracesum", "--help", NULL});
+    tsm_buf text = {0};
+    tsm_add_help(&text, command);
+    return tsm_print_and_free(&text);
+}
+
+static int show_version(void)
+{
+    tsm_buf text = {0};
+    tsm_buf_printf(&text, "tracesum %s\n", tsm_version());
+    return tsm_print_and_free(&text);
+}
+
+static int show_usage(void)
+{
+    tsm_buf text = {0};
+    tsm_add_help(&text, NULL);
+    fputs(tsm_buf_text(&text), stderr);
+    tsm_buf_free(&text);
+    return TSM_EXIT_USAGE;
+}
+
+static tsm_status refuse_command(const char *word, tsm_error *err)
+{
+    const char *nearest = tsm_suggest_command(word);
+    if (nearest)
+        return tsm_fail(err, TSM_USAGE, "unknown command '%s'; did you mean '%s'?", word, nearest);
+    return tsm_fail(err, TSM_USAGE, "'%s' is neither a command nor a file; 'tracesum --help' lists the commands", word);
+}
+
+static int run_help_command(const char *topic)
+{
+    tsm_error err;
+    const tsm_command *command = topic ? tsm_find_command(topic) : NULL;
+    if (topic && !command && topic[0] != '-' && strcmp(topic, "help") != 0)
+        return tsm_exit_status(refuse_command(topic, &err), &err);
+    return show_help(command);
+}
+
+/* A missing "run.json" is a missing file, while a missing "stat" is a mistyped command. */
+static bool may_be_file(const char *word)
+{
+    struct stat about;
+    return strpbrk(word, "./") || strcmp(word, "-") == 0 || lstat(word, &about) == 0 || errno != ENOENT;
+}
+
+/* For a line that names no command, whose files might be a slip for one. */
+static tsm_status check_bare_files(tsm_text_list files, tsm_error *err)
+{
+    for (size_t i = 0; i < files.count; i++) {
+        const char *word = files.items[i];
+        if (tsm_find_command(word) && !may_be_file(word))
+            return tsm_fail(err, TSM_USAGE, "the command comes before the files: tracesum %s FILE...", word);
+    }
+    return TSM_OK;
+}
+
+static int run_request(const tsm_command *command, bool named, const tsm_request *request)
+{
+    tsm_error err;
+    if (request->help)
+        return show_help(named || request->files.count > 0 ? command : NULL);
+    if (request->version)
+        return show_version();
+    if (request->files.count == 0)
+        return tsm_exit_status(tsm_fail(&err, TSM_USAGE,
+                                        "%s needs a file, or - for standard input; see 'tracesum %s --help'",
+                                        command->name, command->name),
+                               &err);
+    if (!named && check_bare_files(request->files, &err) != TSM_OK)
+        return tsm_exit_status(TSM_USAGE, &err);
+    return command->run ? command->run(request) : tsm_answer(command, request);
+}
+
+/* `argv` no longer holds the command's name. */
+static int run_command(const tsm_command *command, bool named, int argc, char **argv)
+{
+    if (command->stand_in)
+        return command->stand_in(argc, argv);
+    tsm_arena arena = {0};
+    tsm_request request;
+    tsm_error err;
+    tsm_status status = tsm_parse_request(command, argc, argv, &arena, &request, &err);
+    int exit_status = status == TSM_OK ? run_request(command, named, &request) : tsm_exit_status(status, &err);
+    tsm_arena_free(&arena);
+    return exit_status;
+}
+
+/* A wrong option before a word that is no command explains more than the word does: it may be the option's value. */
+static int refuse_line(int argc, char **argv, int operand)
+{
+    tsm_arena arena = {0};
+    tsm_request request;
+    tsm_error err;
+    const tsm_command *command = NULL;
+    for (int i = operand + 1; i < argc && !command; i++)
+        command = tsm_find_command(argv[i]);
+    tsm_status status =
+        tsm_parse_request(command ? command : &tsm_overview_command, operand, argv, &arena, &request, &err);
+    tsm_arena_free(&arena);
+    if (status == TSM_OK || tsm_suggest_command(argv[operand]))
+        status = refuse_command(argv[operand], &err);
+    return tsm_exit_status(status, &err);
+}
+
+int main(int argc, char **argv)
+{
+    prepare_process();
+    const tsm_command *command = argc > 0 ? tsm_find_linked_command(argv[0]) : NULL;
+    if (command)
+        return command->stand_in(argc, argv);
+    if (argc < 2)
+        return show_usage();
+    int operand = tsm_first_operand(argc, argv);
+    if (operand < argc && (command = tsm_find_command(argv[operand]))) {
+        memmove(&argv[operand], &argv[operand + 1], (size_t)(argc - operand) * sizeof *argv);
+        return run_command(command, true, argc - 1, argv);
+    }
+    if (operand < argc && strcmp(argv[operand], "help") == 0)
+        return run_help_command(argv[operand + 1]);
+    if (operand < argc && !may_be_file(argv[operand]))
+        return refuse_line(argc, argv, operand);
+    return run_command(&tsm_overview_command, false, argc, argv);
+}
