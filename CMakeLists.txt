@@ -47,14 +47,14 @@ if(TRACESUM_ISAL AND ISAL_FOUND)
 endif()
 
 file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(tracesum EXCLUDE_FROM_ALL ${program_sources})
+add_executable(tracesum ${program_sources})
 target_link_libraries(tracesum PRIVATE tracesum_library)
 # Under another tool's name, the program stands in for that tool.
 add_custom_command(TARGET tracesum POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:tracesum> $<TARGET_FILE_DIR:tracesum>/tracy-csvexport)
 
 # LINK_ONLY keeps src/ off its include path, which proves that the public headers are enough.
-add_executable(example-stats EXCLUDE_FROM_ALL examples/stats.c)
+add_executable(example-stats examples/stats.c)
 target_include_directories(example-stats PRIVATE include)
 target_link_libraries(example-stats PRIVATE $<LINK_ONLY:tracesum_library>)
 
