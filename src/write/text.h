@@ -2,13 +2,8 @@
 #ifndef TSM_WRITE_TEXT_H
 #define TSM_WRITE_TEXT_H
 
-#include "base/buf.h"
+#include "base/utf8.h"
 
-enum { TSM_REPLACEMENT_CHAR = 0xFFFD };
-
-/* Takes one character off `*text`, which must not be empty. A bad byte is taken alone, as U+FFFD. */
-uint32_t tsm_take_char(tsm_str *text);
-void tsm_add_utf8(tsm_buf *out, uint32_t code);
 /* True for what a terminal would obey, or would let reorder the line: C0, DEL, C1, line separators, bidi controls. */
 bool tsm_is_control(uint32_t code);
 /* Appends `text` as valid UTF-8 on one line, with controls spelled \n, \x1b or \u202e. */

@@ -1,0 +1,19 @@
+/* utf8.h: characters to and from bytes, which need not be valid UTF-8. */
+#ifndef TSM_BASE_UTF8_H
+#define TSM_BASE_UTF8_H
+
+#include "base/buf.h"
+
+enum { TSM_REPLACEMENT_CHAR = 0xFFFD };
+
+/* Takes one character off `*text`, which must not be empty. A bad byte is taken alone, as U+FFFD. */
+uint32_t tsm_take_char(tsm_str *text);
+void tsm_add_utf8(tsm_buf *out, uint32_t code);
+bool tsm_utf8_is_valid(tsm_str text);
+
+static inline bool tsm_is_continuation(char byte)
+{
+    return (byte & 0xC0) == 0x80;
+}
+
+#endif
