@@ -1,7 +1,10 @@
 #include "read/reader.h"
 
+#include "read/chrome/chrome.h"
+
 /* The first match wins: formats with a magic number go before those we must guess at. */
 static const tsm_reader readers[] = {
+    {.name = "chrome", .sniff = tsm_chrome_sniff, .read = tsm_chrome_read},
     {.name = NULL},
 };
 

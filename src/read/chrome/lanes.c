@@ -1,0 +1,75 @@
+#include "read/chrome/lanes.h"
+
+#include "read/chrome/dialect.h"
+
+uint64_t tsm_chrome_find_lane(tsm_chrome_lanes *lanes, tsm_str pid, tsm_str tid)
+{
+    tsm_chrome_lane lane = {.pid = tsm_trace_string(lanes->trace, pid)};
+    lane.tid = tsm_trace_string(lanes->trace, tid);
+    uint64_t index = tsm_map_get(&lanes->by_ids, lane.pid, lane.tid);
+    if (index != TSM_ABSENT)
+        return index;
+    if (tsm_vec_push(&lanes->list, lane) && tsm_map_put(&lanes->by_ids, lane.pid, lane.tid, lanes->list.count - 1))
+        return lanes->list.count - 1;
+    lanes->trace->failed = true;
+    return TSM_ABSENT;
+}
+
+uint32_t tsm_chrome_process_track(tsm_chrome_lanes *lanes, const tsm_chrome_lane *lane)
+{
+    return tsm_trace_track(lanes->trace, 0, TSM_TRACK_PROCESS, tsm_trace_text(lanes->trace, lane->pid));
+}
+
+void tsm_chrome_make_track(tsm_chrome_lanes *lanes, tsm_chrome_lane *lane, bool on_device)
+{
+    tsm_trace *trace = lanes->trace;
+    tsm_str tid = tsm_trace_text(trace, lane->tid);
+    if (on_device) {
+        uint32_t device = tsm_trace_track(trace, 0, TSM_TRACK_DEVICE, tsm_trace_text(trace, lane->pid));
+        lane->queue = tsm_trace_track(trace, device, TSM_TRACK_QUEUE, tsm_chrome_queue_id(tid));
+    } else {
+        lane->thread = tsm_trace_track(trace, tsm_chrome_process_track(lanes, lane), TSM_TRACK_THREAD, tid);
+    }
+}
+
+void tsm_chrome_name_owner(tsm_chrome_lanes *lanes, const tsm_chrome_lane *lane, tsm_track_type type, tsm_str name)
+{
+    lanes->trace->failed |= !tsm_map_put(&lanes->owner_names, lane->pid, type, tsm_trace_string(lanes->trace, name));
+}
+
+static void name_after_id(tsm_trace *trace, tsm_track *track, const char *word)
+{
+    tsm_buf name = {0};
+    tsm_buf_add_text(&name, word);
+    tsm_buf_add(&name, tsm_trace_text(trace, track->id));
+    track->name = tsm_trace_string(trace, tsm_str_trim(tsm_buf_str(&name)));
+    trace->failed |= name.failed;
+    tsm_buf_free(&name);
+}
+
+void tsm_chrome_name_tracks(tsm_chrome_lanes *lanes)
+{
+    tsm_trace *trace = lanes->trace;
+    for (size_t i = 0; i < lanes->list.count; i++) {
+        const tsm_chrome_lane *lane = &lanes->list.items[i];
+        if (lane->thread)
+            trace->tracks.items[lane->thread].name = lane->name;
+        else if (lane->queue)
+            trace->tracks.items[lane->queue].name = lane->name;
+    }
+    for (size_t i = 1; i < trace->tracks.count; i++) {
+        tsm_track *track = &trace->tracks.items[i];
+        uint64_t name = tsm_map_get(&lanes->owner_names, track->id, track->type);
+        if (name != TSM_ABSENT)
+            track->name = (uint32_t)name;
+        else if (track->name == 0 && (track->type == TSM_TRACK_DEVICE || track->type == TSM_TRACK_QUEUE))
+            name_after_id(trace, track, track->type == TSM_TRACK_DEVICE ? "GPU " : "stream ");
+    }
+}
+
+void tsm_chrome_lanes_free(tsm_chrome_lanes *lanes)
+{
+    tsm_vec_free(&lanes->list);
+    tsm_map_free(&lanes->by_ids);
+    tsm_map_free(&lanes->owner_names);
+}

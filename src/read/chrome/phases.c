@@ -1,0 +1,349 @@
+#include "read/chrome/phases.h"
+
+#include "base/number.h"
+#include "base/utf8.h"
+#include "read/json/text.h"
+
+#include <math.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+static const tsm_problem_type repairs[TSM_JSON_REPAIR_COUNT] = {
+    [TSM_JSON_BARE_WORD] = {TSM_REPAIRED, "event holds a bare word such as nan or inf, read as a missing value",
+                            "events hold a bare word such as nan or inf, read as a missing value"},
+    [TSM_JSON_NO_VALUE] = {TSM_REPAIRED, "event has a key with no value", "events have a key with no value"},
+    [TSM_JSON_CONTROL_BYTE] = {TSM_REPAIRED, "event has a raw control character in a string, which was kept",
+                               "events have a raw control character in a string, which was kept"},
+    [TSM_JSON_BAD_ESCAPE] = {TSM_REPAIRED, "event has a backslash that begins no escape, which was kept",
+                             "events have a backslash that begins no escape, which was kept"},
+    [TSM_JSON_INNER_QUOTE] = {TSM_REPAIRED, "event has unescaped quotes in a string, whose end was guessed",
+                              "events have unescaped quotes in a string, whose end was guessed"},
+    [TSM_JSON_TRAILING_COMMA] = {TSM_REMARK, "event has a comma before a closing bracket",
+                                 "events have a comma before a closing bracket"},
+};
+static const tsm_problem_type bad_utf8 = {TSM_REPAIRED, "event has a name that is not UTF-8",
+                                          "events have a name that is not UTF-8"};
+static const tsm_problem_type empty_entry = {TSM_REMARK, "entry is empty", "entries are empty"};
+static const tsm_problem_type no_phase = {TSM_LOST, "entry has no phase and was left out",
+                                          "entries have no phase and were left out"};
+static const tsm_problem_type other_phase = {TSM_REMARK, "event is a sample, an object or of another unused phase",
+                                             "events are samples, objects or of other unused phases"};
+static const tsm_problem_type no_time = {TSM_LOST, "event has no usable time and was left out",
+                                         "events have no usable time and were left out"};
+static const tsm_problem_type bad_duration = {TSM_LOST, "slice has a negative or unusable duration and was left out",
+                                              "slices have a negative or unusable duration and were left out"};
+static const tsm_problem_type lost_record = {
+    TSM_LOST, "device operation has time and duration 0: the profiler lost it, and it is not counted as work",
+    "device operations have time and duration 0: the profiler lost them, and they are not counted as work"};
+static const tsm_problem_type bad_sample = {TSM_LOST, "counter value is no finite number and was left out",
+                                            "counter values are no finite numbers and were left out"};
+
+/* What a name is used for. Each use has a site of its own. */
+typedef enum { USE_SLICE, USE_LOST_SLICE, USE_ASYNC, USE_POINT } site_use;
+
+/* A site and what the hot path needs to know of it, as the value of a map. */
+typedef union {
+    struct {
+        uint32_t id;
+        bool on_device, is_work, has_text, bad_utf8;
+    };
+    uint64_t packed;
+} known_site;
+
+static void count(tsm_chrome_reading *r, const tsm_problem_type *type, const tsm_chrome_event *event)
+{
+    tsm_problems_count(&r->trace->problems, type, 1, TSM_AT_BYTE(event->offset));
+}
+
+static tsm_str text_of(const tsm_chrome_reading *r, uint32_t id)
+{
+    return tsm_string_pool_get(&r->batch->strings, id);
+}
+
+static uint32_t add_site(tsm_chrome_reading *r, tsm_site site, tsm_str name, const tsm_chrome_event *event)
+{
+    site.name = tsm_trace_name(r->trace, name);
+    site.category = tsm_trace_string(r->trace, text_of(r, event->category));
+    return tsm_trace_site(r->trace, site);
+}
+
+static known_site learn_site(tsm_chrome_reading *r, const tsm_chrome_event *event, site_use use)
+{
+    tsm_str name = text_of(r, event->name);
+    known_site known = {.has_text = true, .bad_utf8 = !tsm_utf8_is_valid(name)};
+    tsm_site site = {.kind = use == USE_ASYNC ? TSM_KIND_ASYNC : TSM_KIND_INSTANT};
+    if (use == USE_SLICE)
+        known.has_text = tsm_chrome_classify(&r->dialect, name, text_of(r, event->category), &site);
+    else if (use == USE_LOST_SLICE)
+        site.kind = TSM_KIND_DEVICE;
+    known.is_work = (TSM_KINDS(site.kind) & TSM_DEVICE_WORK_KINDS) != 0;
+    known.on_device = known.is_work || site.kind == TSM_KIND_DEVICE;
+    known.id = add_site(r, site, name, event);
+    return known;
+}
+
+TSM_INLINE known_site find_site(tsm_chrome_reading *r, const tsm_chrome_event *event, site_use use)
+{
+    uint64_t texts = (uint64_t)event->category << 32 | event->name;
+    known_site known = {.packed = tsm_map_get(&r->batch->sites, texts, use)};
+    if (TSM_UNLIKELY(known.packed == TSM_ABSENT)) {
+        known = learn_site(r, event, use);
+        r->trace->failed |= !tsm_map_put(&r->batch->sites, texts, use, known.packed);
+    }
+    if (TSM_UNLIKELY(known.bad_utf8) && use != USE_LOST_SLICE)
+        count(r, &bad_utf8, event);
+    return known;
+}
+
+/* NULL when out of memory. */
+TSM_INLINE tsm_chrome_lane *find_lane(tsm_chrome_reading *r, const tsm_chrome_event *event)
+{
+    uint64_t index = tsm_map_get(&r->batch->lanes, event->pid, event->tid);
+    if (TSM_UNLIKELY(index == TSM_ABSENT)) {
+        index = tsm_chrome_find_lane(&r->lanes, text_of(r, event->pid), text_of(r, event->tid));
+        if (index == TSM_ABSENT)
+            return NULL;
+        r->trace->failed |= !tsm_map_put(&r->batch->lanes, event->pid, event->tid, index);
+    }
+    return &r->lanes.list.items[index];
+}
+
+static tsm_chrome_args args_of(const tsm_chrome_reading *r, const tsm_chrome_event *event)
+{
+    tsm_chrome_args args = {*r->json, {event->args, event->args.size > 0 ? TSM_JSON_OBJECT : TSM_JSON_MISSING}};
+    args.json.stray_quotes = (event->flags & TSM_CHROME_STRAY_QUOTES) != 0;
+    return args;
+}
+
+TSM_INLINE bool needs_args(const tsm_chrome_reading *r, const tsm_chrome_event *event, bool has_text)
+{
+    return tsm_emitter_needs(r->emitter, TSM_NEED_ARGS | (has_text ? TSM_NEED_TEXT : 0)) &&
+           event->args.size > strlen("{}");
+}
+
+TSM_INLINE void emit(tsm_chrome_reading *r, const tsm_chrome_event *event, known_site site, uint32_t track, int64_t end)
+{
+    tsm_span span = {.start = event->ts, .end = end, .site = site.id, .track = track};
+    if (needs_args(r, event, site.has_text)) {
+        tsm_chrome_args args = args_of(r, event);
+        tsm_chrome_emit(&r->details, span, &args, NULL);
+    } else {
+        tsm_emit_span(r->emitter, span);
+    }
+}
+
+/* A `bind_id` stands alone; any other id counts together with its category and scope. */
+static tsm_chrome_key key_of(const tsm_chrome_reading *r, const tsm_chrome_event *event)
+{
+    const uint32_t parts[] = {event->category, event->scope, event->flags & TSM_CHROME_LOCAL_ID ? event->pid : 0};
+    uint64_t seed = 0;
+    for (size_t i = 0; i < TSM_COUNT(parts) && !(event->flags & TSM_CHROME_BOUND); i++)
+        seed = XXH3_64bits_withSeed(text_of(r, parts[i]).data, text_of(r, parts[i]).size, seed);
+    XXH128_hash_t hash = XXH3_128bits_withSeed(event->id.data, event->id.size, seed);
+    return (tsm_chrome_key){hash.low64, hash.high64};
+}
+
+static void add_flow(tsm_chrome_reading *r, const tsm_chrome_event *event, uint32_t site, uint32_t track,
+                     tsm_chrome_flow_part part)
+{
+    tsm_chrome_flow_point point = {key_of(r, event), event->id, event->ts, event->offset, site, track, part};
+    r->trace->failed |= !tsm_chrome_flows_add(&r->flows, point);
+}
+
+/* The newer way to write a flow: as flags on the slices that it joins. */
+TSM_INLINE void add_bound_flow(tsm_chrome_reading *r, const tsm_chrome_event *event, uint32_t site, uint32_t track)
+{
+    bool in = event->flags & TSM_CHROME_FLOW_IN, out = event->flags & TSM_CHROME_FLOW_OUT;
+    if (TSM_UNLIKELY(in || out) && tsm_emitter_needs(r->emitter, TSM_NEED_LINKS))
+        add_flow(r, event, site, track, !in ? TSM_FLOW_START : out ? TSM_FLOW_STEP : TSM_FLOW_END);
+}
+
+TSM_INLINE void take_slice(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_chrome_lane *lane)
+{
+    bool finished = event->dur != TSM_CHROME_NO_TIME;
+    if (TSM_UNLIKELY(finished && (event->dur < 0 || event->ts + event->dur >= TSM_TIME_LIMIT))) {
+        count(r, &bad_duration, event);
+        return;
+    }
+    int64_t end = finished ? event->ts + event->dur : TSM_UNFINISHED;
+    known_site site = find_site(r, event, USE_SLICE);
+    if (TSM_UNLIKELY(event->ts == 0 && end == 0 && site.is_work)) {
+        count(r, &lost_record, event);
+        site = find_site(r, event, USE_LOST_SLICE);
+    } else {
+        tsm_trace_cover(r->trace, event->ts, TSM_MAX(event->ts, end));
+    }
+    uint32_t track = tsm_chrome_slice_track(&r->lanes, lane, site.on_device);
+    emit(r, event, site, track, end);
+    add_bound_flow(r, event, site.id, track);
+}
+
+static void take_edge(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_chrome_lane *lane)
+{
+    bool async = event->phase != 'B' && event->phase != 'E';
+    tsm_chrome_edge edge = {.time = event->ts,
+                            .offset = event->offset,
+                            .lane = async ? TSM_CHROME_ASYNC : (uint32_t)(lane - r->lanes.list.items),
+                            .begins = event->phase == 'B' || event->phase == 'b' || event->phase == 'S'};
+    if (async) {
+        tsm_str name = text_of(r, event->name);
+        edge.key = key_of(r, event);
+        edge.name = name.size > 0 ? XXH3_64bits(name.data, name.size) | 1 : 0;
+    }
+    if (edge.begins) {
+        known_site site = find_site(r, event, async ? USE_ASYNC : USE_SLICE);
+        edge.site = site.id;
+        edge.track =
+            async ? tsm_chrome_point_track(&r->lanes, lane) : tsm_chrome_slice_track(&r->lanes, lane, site.on_device);
+        add_bound_flow(r, event, edge.site, edge.track);
+    }
+    if (needs_args(r, event, true)) {
+        tsm_chrome_args args = args_of(r, event);
+        r->trace->failed |= !(edge.args = tsm_chrome_keep_args(&args));
+    }
+    tsm_chrome_pairs_add(r->pairs, &edge);
+}
+
+static void take_instant(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_chrome_lane *lane)
+{
+    uint32_t track = event->reach == 'g'   ? 0
+                     : event->reach == 'p' ? tsm_chrome_process_track(&r->lanes, lane)
+                                           : tsm_chrome_point_track(&r->lanes, lane);
+    known_site site = find_site(r, event, USE_POINT);
+    tsm_trace_cover(r->trace, event->ts, event->ts);
+    emit(r, event, site, track, event->ts);
+    add_bound_flow(r, event, site.id, track);
+}
+
+/* The site and the track are made whatever the sink needs, so that the first pass settles them. */
+TSM_INLINE void take_flow(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_chrome_lane *lane)
+{
+    uint32_t track = tsm_chrome_point_track(&r->lanes, lane), site = find_site(r, event, USE_POINT).id;
+    tsm_trace_cover(r->trace, event->ts, event->ts);
+    if (tsm_emitter_needs(r->emitter, TSM_NEED_LINKS))
+        add_flow(r, event, site, track,
+                 event->phase == 's'   ? TSM_FLOW_START
+                 : event->phase == 't' ? TSM_FLOW_STEP
+                                       : TSM_FLOW_END);
+}
+
+/* "name[id] key", without the parts that say nothing. */
+static tsm_str series_name(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_json_value key)
+{
+    tsm_str name = text_of(r, event->name);
+    tsm_buf *out = &r->scratch;
+    out->size = 0;
+    tsm_buf_add(out, name);
+    if (event->id.size > 0) {
+        tsm_buf_add_char(out, '[');
+        tsm_buf_add(out, event->id);
+        tsm_buf_add_char(out, ']');
+    }
+    bool key_adds = key.text.size > 0 && !tsm_str_is(key.text, "value") && !tsm_str_equal(key.text, name);
+    if (key_adds && out->size > 0)
+        tsm_buf_add_char(out, ' ');
+    if (key_adds || out->size == 0)
+        tsm_json_add_text(out, key);
+    return tsm_buf_str(out);
+}
+
+static void take_counter(tsm_chrome_reading *r, const tsm_chrome_event *event, const tsm_chrome_lane *lane)
+{
+    tsm_sample sample = {.time = event->ts, .track = tsm_chrome_process_track(&r->lanes, lane)};
+    tsm_trace_cover(r->trace, event->ts, event->ts);
+    if (!tsm_emitter_needs(r->emitter, TSM_NEED_SAMPLES) || event->args.size == 0)
+        return;
+    tsm_chrome_args args = args_of(r, event);
+    tsm_json_walk walk = tsm_json_enter(event->args.data);
+    for (tsm_json_value key, value; tsm_json_next(&args.json, &walk, &key, &value);) {
+        if (value.type == TSM_JSON_BOOL)
+            value.text = value.text.data[0] == 't' ? TSM_STR("1") : TSM_STR("0");
+        if (tsm_parse_real(value.text, &sample.value) && isfinite(sample.value)) {
+            sample.site = add_site(r, (tsm_site){.kind = TSM_KIND_INSTANT}, series_name(r, event, key), event);
+            tsm_emit_sample(r->emitter, sample);
+        } else {
+            count(r, &bad_sample, event);
+        }
+    }
+    if (!walk.at)
+        count(r, &bad_sample, event);
+}
+
+static void take_metadata(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_chrome_lane *lane)
+{
+    tsm_str name = text_of(r, event->name);
+    bool labels = tsm_str_is(name, "process_labels");
+    tsm_chrome_args args = args_of(r, event);
+    tsm_json_value value;
+    tsm_json_pick(&args.json, args.object, labels ? &TSM_STR("labels") : &TSM_STR("name"), 1, &value);
+    tsm_str text = tsm_json_text(value, &r->scratch);
+    tsm_chrome_note_metadata(&r->dialect, name, text);
+    if (text.size == 0)
+        return;
+    if (tsm_str_is(name, "thread_name"))
+        lane->name = tsm_trace_string(r->trace, text);
+    else if (tsm_str_is(name, "process_name"))
+        tsm_chrome_name_owner(&r->lanes, lane, TSM_TRACK_PROCESS, text);
+    else if (labels && tsm_chrome_names_device(text))
+        tsm_chrome_name_owner(&r->lanes, lane, TSM_TRACK_DEVICE, text);
+}
+
+typedef enum { UNUSED, METADATA, SLICE, EDGE, INSTANT, FLOW, COUNTER } phase_group;
+
+static const uint8_t phase_groups[256] = {
+    ['M'] = METADATA, ['X'] = SLICE,   ['B'] = EDGE,    ['E'] = EDGE,    ['b'] = EDGE,    ['e'] = EDGE,
+    ['S'] = EDGE,     ['F'] = EDGE,    ['i'] = INSTANT, ['I'] = INSTANT, ['R'] = INSTANT, ['n'] = INSTANT,
+    ['T'] = INSTANT,  ['p'] = INSTANT, ['s'] = FLOW,    ['t'] = FLOW,    ['f'] = FLOW,    ['C'] = COUNTER,
+};
+
+static void pass_over(tsm_chrome_reading *r, const tsm_chrome_event *event)
+{
+    if (event->flags & TSM_CHROME_EMPTY) {
+        count(r, &empty_entry, event);
+    } else if (event->phase == '\0') {
+        r->strangers++;
+        count(r, &no_phase, event);
+    } else {
+        count(r, &other_phase, event);
+    }
+}
+
+TSM_INLINE void take_event(tsm_chrome_reading *r, const tsm_chrome_event *event)
+{
+    phase_group group = phase_groups[(uint8_t)event->phase];
+    tsm_chrome_lane *lane;
+    r->events += event->phase != '\0';
+    if (TSM_UNLIKELY(group == UNUSED))
+        pass_over(r, event);
+    else if (TSM_UNLIKELY(event->ts <= TSM_CHROME_BAD_TIME) && group != METADATA)
+        count(r, &no_time, event);
+    else if (TSM_UNLIKELY(!(lane = find_lane(r, event))))
+        return;
+    else if (group == SLICE)
+        take_slice(r, event, lane);
+    else if (group == FLOW)
+        take_flow(r, event, lane);
+    else if (group == EDGE)
+        take_edge(r, event, lane);
+    else if (group == INSTANT)
+        take_instant(r, event, lane);
+    else if (group == COUNTER)
+        take_counter(r, event, lane);
+    else
+        take_metadata(r, event, lane);
+}
+
+void tsm_chrome_take_events(void *reading, tsm_chrome_batch *batch, const tsm_json *json)
+{
+    tsm_chrome_reading *r = reading;
+    r->batch = batch;
+    r->json = json;
+    for (size_t i = 0; i < batch->events.count; i++) {
+        const tsm_chrome_event *event = &batch->events.items[i];
+        for (unsigned bits = event->repairs; TSM_UNLIKELY(bits != 0); bits &= bits - 1)
+            count(r, &repairs[__builtin_ctz(bits)], event);
+        take_event(r, event);
+    }
+    r->trace->failed |= r->scratch.failed;
+}

@@ -1,0 +1,24 @@
+/* text.h: turns values that parse.h has read into plain text, or into JSON with its faults mended. */
+#ifndef TSM_READ_JSON_TEXT_H
+#define TSM_READ_JSON_TEXT_H
+
+#include "read/json/parse.h"
+
+/* Appends a string with its escapes resolved, or any other value as written. An invalid escape keeps its
+ * backslash, and half a surrogate pair becomes U+FFFD. */
+void tsm_json_add_text(tsm_buf *out, tsm_json_value value);
+
+/* The same, borrowed from the window or else from `scratch`, which it empties first. */
+static inline tsm_str tsm_json_text(tsm_json_value value, tsm_buf *scratch)
+{
+    if (TSM_LIKELY(value.type != TSM_JSON_ESCAPED_STRING))
+        return value.text;
+    scratch->size = 0;
+    tsm_json_add_text(scratch, value);
+    return tsm_buf_str(scratch);
+}
+
+/* Appends `value` as valid JSON without blanks. What cannot be read in it is left out. */
+void tsm_json_add_valid(tsm_buf *out, const tsm_json *json, tsm_json_value value);
+
+#endif
