@@ -1,13 +1,14 @@
 #include "io/stored.h"
 
-#include "base/buf.h"
-
+#include "base/macros.h"
+#include "io/temporary.h"
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -89,29 +90,6 @@ tsm_status tsm_stored_read_at(tsm_stored *stored, uint64_t offset, void *buffer,
     return TSM_OK;
 }
 
-static const char *temporary_folder(void)
-{
-    const char *folder = getenv("TMPDIR");
-    return folder && *folder ? folder : "/tmp";
-}
-
-static int open_nameless_file(void)
-{
-    int fd = -1;
-#ifdef O_TMPFILE
-    if ((fd = open(temporary_folder(), O_TMPFILE | O_RDWR | O_EXCL | O_CLOEXEC, 0600)) >= 0)
-        return fd;
-#endif
-    tsm_buf name = {0};
-    tsm_buf_printf(&name, "%s/tracesum-XXXXXX", temporary_folder());
-    if (*tsm_buf_text(&name) && (fd = mkostemp(name.data, O_CLOEXEC)) >= 0)
-        unlink(name.data);
-    int cause = name.failed ? ENOMEM : errno;
-    tsm_buf_free(&name);
-    errno = cause;
-    return fd;
-}
-
 static void drop_copy(tsm_stored *stored)
 {
     if (stored->copy_fd >= 0)
@@ -124,7 +102,7 @@ static void drop_copy(tsm_stored *stored)
 /* False, with errno set, on failure. */
 static bool extend_copy(tsm_stored *stored, const char *bytes, size_t size)
 {
-    if (stored->copy_fd < 0 && (stored->copy_fd = open_nameless_file()) < 0)
+    if (stored->copy_fd < 0 && (stored->copy_fd = tsm_open_nameless_file()) < 0)
         return false;
     for (size_t done = 0; done < size;) {
         ssize_t count = write(stored->copy_fd, bytes + done, size - done);
@@ -182,7 +160,7 @@ tsm_status tsm_stored_rewind(tsm_stored *stored, tsm_error *err)
     if (stored->copy_errno)
         return tsm_fail_errno(err, stored->copy_errno,
                               "the pipe must be read twice, but cannot be copied to %s (set TMPDIR, or name a file)",
-                              temporary_folder());
+                              tsm_temporary_folder());
     if (!stored->is_file && !stored->copying)
         return tsm_fail(err, TSM_IO, "the pipe cannot be read twice; name a file instead");
     stored->position = 0;
