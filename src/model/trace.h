@@ -51,6 +51,7 @@ typedef struct {
     int64_t origin;       /* The time shown as zero, if `has_origin`; otherwise `first` is. */
     int64_t base_time;    /* Added to a time, gives the clock that the files of one run share. */
     bool has_origin;
+    bool cut_off; /* The file ends too early, and one of its problems says so. */
 
     tsm_string_pool strings;
     TSM_VEC(tsm_site) sites;

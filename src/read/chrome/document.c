@@ -213,4 +213,5 @@ void tsm_chrome_document_end(tsm_chrome_document *document, uint64_t size)
     default:
         break;
     }
+    document->dialect->trace->cut_off = document->is_cut;
 }
