@@ -1,3 +1,4 @@
+#include "api/sized.h"
 #include "write/format.h"
 
 #include <assert.h>
@@ -9,21 +10,6 @@ struct tsm_writer {
     bool finished;
 };
 
-/* A caller built against an earlier release passes a shorter struct, and one built against a later a longer. */
-static tsm_status copy_options(const tsm_write_options *given, tsm_write_options *copy, tsm_error *err)
-{
-    if (!given)
-        return TSM_OK;
-    if (given->size < sizeof given->size)
-        return tsm_fail(err, TSM_USAGE, "the write options have no size; start from TSM_WRITE_OPTIONS_INIT");
-    for (size_t i = sizeof *copy; i < given->size; i++) {
-        if (((const char *)given)[i] != 0)
-            return tsm_fail(err, TSM_USAGE, "the write options need a later release of tracesum");
-    }
-    memcpy(copy, given, TSM_MIN(given->size, sizeof *copy));
-    return TSM_OK;
-}
-
 tsm_status tsm_writer_open(const char *path, const tsm_write_options *options, tsm_writer **out, tsm_error *err)
 {
     tsm_writer *writer = calloc(1, sizeof *writer);
@@ -31,7 +17,8 @@ tsm_status tsm_writer_open(const char *path, const tsm_write_options *options, t
         return tsm_fail_memory(err);
     tsm_printer *printer = &writer->printer;
     tsm_status status;
-    if ((status = copy_options(options, &printer->options, err)) != TSM_OK ||
+    if ((status = tsm_copy_sized(options, &printer->options, sizeof *options, "TSM_WRITE_OPTIONS_INIT", err)) !=
+            TSM_OK ||
         (status = tsm_pick_format(printer->options.format, path, &writer->format, err)) != TSM_OK ||
         (status = tsm_output_open(path, &printer->output, err)) != TSM_OK) {
         tsm_writer_free(writer);

@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 
+#include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,22 +13,22 @@ typedef struct {
     tsm_buf notes;          /* Of the last page, each with its NUL. */
 } answer;
 
-static tsm_write_options write_options_for(const tsm_request *request)
+static tsm_write_options write_options_for(const tsm_invocation *invocation)
 {
-    tsm_write_options options = request->write;
+    tsm_write_options options = invocation->write;
     options.unicode = tsm_locale_is_utf8();
-    if (!request->options.output)
+    if (!invocation->options.output)
         tsm_fit_to_terminal(&options);
-    if (request->top)
+    if (invocation->top)
         options.max_rows = 0;
     return options;
 }
 
 /* A pipe may well end at the screen, through `less` or `head`. */
-static bool may_reach_screen(const tsm_request *request, const tsm_write_options *write)
+static bool may_reach_screen(const tsm_invocation *invocation, const tsm_write_options *write)
 {
     struct stat about;
-    bool to_file = request->options.output || (fstat(STDOUT_FILENO, &about) == 0 && S_ISREG(about.st_mode));
+    bool to_file = invocation->options.output || (fstat(STDOUT_FILENO, &about) == 0 && S_ISREG(about.st_mode));
     bool one_screen = write->max_rows > 0 && (!write->format || strcmp(write->format, "table") == 0);
     return !to_file && !one_screen;
 }
@@ -47,15 +48,26 @@ static tsm_status print_page(void *context, const tsm_table *page, tsm_error *er
     return a->notes.failed ? tsm_fail_memory(err) : tsm_writer_add(a->writer, page, err);
 }
 
-static tsm_status ask(const tsm_command *command, const tsm_request *request, answer *a, tsm_error *err)
+/* Rows cannot be taken back, so a mistyped second file must be caught before the first is listed. */
+static tsm_status check_files_exist(tsm_text_list files, tsm_error *err)
 {
-    tsm_options options = request->options;
-    if (!request->quiet)
+    for (size_t i = 1; i < files.count; i++) {
+        if (strcmp(files.items[i], "-") != 0 && access(files.items[i], R_OK) != 0)
+            return tsm_fail_errno(err, errno, "%s", files.items[i]);
+    }
+    return TSM_OK;
+}
+
+static tsm_status ask(const tsm_command *command, const tsm_invocation *invocation, answer *a, tsm_error *err)
+{
+    tsm_options options = invocation->options;
+    if (!invocation->quiet)
         tsm_console_attach(&a->console, &options);
+    TSM_TRY(check_files_exist(invocation->files, err));
     if (command->ask_pages)
-        return command->ask_pages(request->files, &options, print_page, a, err);
+        return command->ask_pages(invocation->files, &options, print_page, a, err);
     tsm_table *table;
-    TSM_TRY(command->ask(request->files, &options, &table, err));
+    TSM_TRY(command->ask(invocation->files, &options, &table, err));
     tsm_status status = print_page(a, table, err);
     tsm_table_free(table);
     return status;
@@ -67,19 +79,19 @@ static void say_notes(tsm_str notes)
         tsm_say("note: ", notes.data);
 }
 
-int tsm_answer(const tsm_command *command, const tsm_request *request)
+int tsm_answer(const tsm_command *command, const tsm_invocation *invocation)
 {
-    tsm_write_options write = write_options_for(request);
-    answer a = {.rows_reach_screen = may_reach_screen(request, &write)};
+    tsm_write_options write = write_options_for(invocation);
+    answer a = {.rows_reach_screen = may_reach_screen(invocation, &write)};
     tsm_error err;
     /* The output is opened first, so that a bad one does not wait for a long read. */
-    tsm_status status = tsm_writer_open(request->options.output, &write, &a.writer, &err);
+    tsm_status status = tsm_writer_open(invocation->options.output, &write, &a.writer, &err);
     if (status == TSM_OK)
-        status = ask(command, request, &a, &err);
+        status = ask(command, invocation, &a, &err);
     tsm_console_clear(&a.console);
     if (status == TSM_OK)
         status = tsm_writer_finish(a.writer, &err);
-    if (status == TSM_OK && !request->quiet && !tsm_writer_shows_notes(a.writer))
+    if (status == TSM_OK && !invocation->quiet && !tsm_writer_shows_notes(a.writer))
         say_notes(tsm_buf_str(&a.notes));
     tsm_writer_free(a.writer);
     tsm_buf_free(&a.notes);

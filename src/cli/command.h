@@ -15,7 +15,7 @@ typedef struct {
     tsm_write_options write;
     const char *top, *threads;
     bool quiet, help, version;
-} tsm_request;
+} tsm_invocation;
 
 typedef enum {
     TSM_OPTION_FLAG, /* Sets a bool. */
@@ -28,15 +28,15 @@ typedef struct {
     const char *name;  /* With its dashes. */
     const char *value; /* What help calls the value; NULL for a flag. */
     const char *help;
-    size_t field; /* An offset into tsm_request. */
+    size_t field; /* An offset into tsm_invocation. */
     tsm_option_type type;
     char letter;
 } tsm_option;
 
 /* The last part of a row. The _Generic refuses a member of any other type. */
 #define TSM_SETS(member) \
-    .field = offsetof(tsm_request, member), \
-    .type = _Generic(((tsm_request *)0)->member, bool: TSM_OPTION_FLAG, const char *: TSM_OPTION_TEXT, tsm_text_list: TSM_OPTION_LIST)
+    .field = offsetof(tsm_invocation, member), \
+    .type = _Generic(((tsm_invocation *)0)->member, bool: TSM_OPTION_FLAG, const char *: TSM_OPTION_TEXT, tsm_text_list: TSM_OPTION_LIST)
 
 typedef struct {
     const char *title;
@@ -71,8 +71,8 @@ typedef struct {
     /* Exactly one of these is set. */
     tsm_table_question *ask;
     tsm_paged_question *ask_pages;
-    int (*run)(const tsm_request *request); /* Gives the exit status. */
-    int (*stand_in)(int argc, char **argv); /* Parses another tool's options itself, and prints its own help. */
+    int (*run)(const tsm_invocation *invocation); /* Gives the exit status. */
+    int (*stand_in)(int argc, char **argv);       /* Parses another tool's options itself, and prints its own help. */
 
     const char *link_name; /* Run under this name, the program is this stand-in. */
 } tsm_command;

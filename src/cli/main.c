@@ -85,21 +85,21 @@ static tsm_status check_bare_files(tsm_text_list files, tsm_error *err)
     return TSM_OK;
 }
 
-static int run_request(const tsm_command *command, bool named, const tsm_request *request)
+static int run_invocation(const tsm_command *command, bool named, const tsm_invocation *invocation)
 {
     tsm_error err;
-    if (request->help)
-        return show_help(named || request->files.count > 0 ? command : NULL);
-    if (request->version)
+    if (invocation->help)
+        return show_help(named || invocation->files.count > 0 ? command : NULL);
+    if (invocation->version)
         return show_version();
-    if (request->files.count == 0)
+    if (invocation->files.count == 0)
         return tsm_exit_status(tsm_fail(&err, TSM_USAGE,
                                         "%s needs a file, or - for standard input; see 'tracesum %s --help'",
                                         command->name, command->name),
                                &err);
-    if (!named && check_bare_files(request->files, &err) != TSM_OK)
+    if (!named && check_bare_files(invocation->files, &err) != TSM_OK)
         return tsm_exit_status(TSM_USAGE, &err);
-    return command->run ? command->run(request) : tsm_answer(command, request);
+    return command->run ? command->run(invocation) : tsm_answer(command, invocation);
 }
 
 /* `argv` no longer holds the command's name. */
@@ -108,10 +108,10 @@ static int run_command(const tsm_command *command, bool named, int argc, char **
     if (command->stand_in)
         return command->stand_in(argc, argv);
     tsm_arena arena = {0};
-    tsm_request request;
+    tsm_invocation invocation;
     tsm_error err;
-    tsm_status status = tsm_parse_request(command, argc, argv, &arena, &request, &err);
-    int exit_status = status == TSM_OK ? run_request(command, named, &request) : tsm_exit_status(status, &err);
+    tsm_status status = tsm_parse_invocation(command, argc, argv, &arena, &invocation, &err);
+    int exit_status = status == TSM_OK ? run_invocation(command, named, &invocation) : tsm_exit_status(status, &err);
     tsm_arena_free(&arena);
     return exit_status;
 }
@@ -120,13 +120,13 @@ static int run_command(const tsm_command *command, bool named, int argc, char **
 static int refuse_line(int argc, char **argv, int operand)
 {
     tsm_arena arena = {0};
-    tsm_request request;
+    tsm_invocation invocation;
     tsm_error err;
     const tsm_command *command = NULL;
     for (int i = operand + 1; i < argc && !command; i++)
         command = tsm_find_command(argv[i]);
     tsm_status status =
-        tsm_parse_request(command ? command : &tsm_overview_command, operand, argv, &arena, &request, &err);
+        tsm_parse_invocation(command ? command : &tsm_overview_command, operand, argv, &arena, &invocation, &err);
     tsm_arena_free(&arena);
     if (status == TSM_OK || tsm_suggest_command(argv[operand]))
         status = refuse_command(argv[operand], &err);

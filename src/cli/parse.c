@@ -9,7 +9,7 @@ typedef struct {
     char **words;
     int count, next;
     tsm_arena *arena;
-    tsm_request *request;
+    tsm_invocation *invocation;
 } parser;
 
 /* `word` is "--name" or "-n". */
@@ -101,7 +101,7 @@ static tsm_status take_value(parser *p, const tsm_option *option, const char **v
 /* `value` is NULL unless it was part of the option's own word. */
 static tsm_status apply(parser *p, const tsm_option *option, const char *value, tsm_error *err)
 {
-    void *field = (char *)p->request + option->field;
+    void *field = (char *)p->invocation + option->field;
     if (option->type == TSM_OPTION_FLAG) {
         *(bool *)field = true;
         return value ? tsm_fail(err, TSM_USAGE, "%s takes no value", option->name) : TSM_OK;
@@ -156,8 +156,8 @@ static tsm_status parse_option(parser *p, const char *word, tsm_error *err)
 int tsm_first_operand(int argc, char **argv)
 {
     tsm_arena arena = {0};
-    tsm_request request = {.options = TSM_OPTIONS_INIT};
-    parser p = {.words = argv, .count = argc, .next = 1, .arena = &arena, .request = &request};
+    tsm_invocation invocation = {.options = TSM_OPTIONS_INIT};
+    parser p = {.words = argv, .count = argc, .next = 1, .arena = &arena, .invocation = &invocation};
     while (p.next < argc && is_option(argv[p.next])) {
         const char *word = argv[p.next++];
         tsm_error unheeded; /* It comes up again once the command is known. */
@@ -179,30 +179,30 @@ static tsm_status parse_count(const char *option, const char *text, int64_t leas
     return TSM_OK;
 }
 
-static tsm_status settle(tsm_request *request, tsm_error *err)
+static tsm_status settle(tsm_invocation *invocation, tsm_error *err)
 {
-    tsm_options *options = &request->options;
+    tsm_options *options = &invocation->options;
     if (options->output && !*options->output)
         return tsm_fail(err, TSM_USAGE, "-o needs the name of a file");
     if (options->output && strcmp(options->output, "-") == 0)
         options->output = NULL;
-    TSM_TRY(parse_count("--top", request->top, 0, &options->top, err));
-    return parse_count("-j", request->threads, 1, &options->threads, err);
+    TSM_TRY(parse_count("--top", invocation->top, 0, &options->top, err));
+    return parse_count("-j", invocation->threads, 1, &options->threads, err);
 }
 
-tsm_status tsm_parse_request(const tsm_command *command, int argc, char **argv, tsm_arena *arena, tsm_request *request,
-                             tsm_error *err)
+tsm_status tsm_parse_invocation(const tsm_command *command, int argc, char **argv, tsm_arena *arena,
+                                tsm_invocation *invocation, tsm_error *err)
 {
-    *request = (tsm_request){.options = TSM_OPTIONS_INIT, .write = TSM_WRITE_OPTIONS_INIT};
-    parser p = {.command = command, .words = argv, .count = argc, .next = 1, .arena = arena, .request = request};
+    *invocation = (tsm_invocation){.options = TSM_OPTIONS_INIT, .write = TSM_WRITE_OPTIONS_INIT};
+    parser p = {.command = command, .words = argv, .count = argc, .next = 1, .arena = arena, .invocation = invocation};
     for (bool options_ended = false; p.next < argc;) {
         const char *word = argv[p.next++];
         if (options_ended || !is_option(word))
-            TSM_TRY(append(&p, &request->files, word, err));
+            TSM_TRY(append(&p, &invocation->files, word, err));
         else if (strcmp(word, "--") == 0)
             options_ended = true;
         else
             TSM_TRY(parse_option(&p, word, err));
     }
-    return settle(request, err);
+    return settle(invocation, err);
 }

@@ -41,29 +41,20 @@ static int nesting(tsm_str token)
     return token.size != 1 ? 0 : is_one_of(token.data[0], "<([{") - is_one_of(token.data[0], ">)]}");
 }
 
-static bool looks_like_cpp(tsm_str name)
+static bool starts_with_any(tsm_str text, const char *const *prefixes, size_t count)
 {
-    int depth = 0;
-    for (tsm_str rest = name; rest.size > 0 && depth >= 0;)
-        depth += nesting(take_token(&rest));
-    bool has_template = false;
-    for (size_t i = 1; i < name.size; i++)
-        has_template |= name.data[i] == '<' && is_word_char(name.data[i - 1]);
-    const char *bracket = memchr(name.data, '(', name.size);
-    bool is_call = bracket && tsm_str_ends(name, ")") && !memchr(name.data, ' ', (size_t)(bracket - name.data));
-    return depth == 0 &&
-           (has_template || is_call || tsm_str_contains(name, TSM_STR("::")) || tsm_str_starts(name, "void "));
+    for (size_t i = 0; i < count; i++) {
+        if (tsm_str_starts(text, prefixes[i]))
+            return true;
+    }
+    return false;
 }
 
 /* True if `text` is what compilers put after a parameter list. */
 static bool ends_signature(tsm_str text)
 {
     static const char *const endings[] = {" const", " volatile", " noexcept", " &", " [", ".kd", " ->"};
-    for (size_t i = 0; i < TSM_COUNT(endings); i++) {
-        if (tsm_str_starts(text, endings[i]))
-            return true;
-    }
-    return text.size == 0;
+    return text.size == 0 || starts_with_any(text, endings, TSM_COUNT(endings));
 }
 
 /* A name with no parameter list keeps its first words, which may be prose: "backward: at::add". */
@@ -88,6 +79,22 @@ static tsm_str without_signature(tsm_str name)
             break;
     }
     return core;
+}
+
+/* Prose with brackets, such as "Load level(3)", must not lose its first words as a return type. */
+static bool looks_like_cpp(tsm_str name)
+{
+    static const char *const types[] = {"void ",  "bool ",   "int ",   "unsigned ",
+                                        "float ", "double ", "const ", "static "};
+    int depth = 0;
+    for (tsm_str rest = name; rest.size > 0 && depth >= 0;)
+        depth += nesting(take_token(&rest));
+    bool has_template = false;
+    for (size_t i = 1; i < name.size; i++)
+        has_template |= name.data[i] == '<' && is_word_char(name.data[i - 1]);
+    tsm_str core = without_signature(name);
+    bool is_call = core.size < name.size && (core.data == name.data || starts_with_any(name, types, TSM_COUNT(types)));
+    return depth == 0 && (has_template || is_call || tsm_str_contains(name, TSM_STR("::")));
 }
 
 /* Appends `name` without the namespaces inside its brackets, and with templates below `kept_depth` left hollow. */

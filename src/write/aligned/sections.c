@@ -127,7 +127,23 @@ static size_t fact_name_width(tsm_printer *printer, const tsm_table *page, const
     return widest;
 }
 
-/* Nothing of a fact is cut, since it may be a command to copy. */
+/* Gets lines of its own, which end in a backslash, so that it can still be pasted into a shell. */
+static void put_long_command(tsm_printer *printer, tsm_str command, size_t screen)
+{
+    size_t indent = 2 * INDENT;
+    tsm_end_line(printer);
+    tsm_add_spaces(&printer->text, indent);
+    for (; indent + tsm_text_width(command) > screen; indent = 0) {
+        tsm_str line = tsm_text_head(command, screen - indent - 1);
+        tsm_buf_add(&printer->text, line);
+        tsm_buf_add_text(&printer->text, "\\\n");
+        command = tsm_str_skip(command, line.size);
+    }
+    tsm_buf_add(&printer->text, command);
+    tsm_end_line(printer);
+}
+
+/* Nothing of a fact is cut. */
 static void put_fact(tsm_printer *printer, const tsm_table *page, const tsm_section *section, size_t row,
                      size_t name_width, size_t screen)
 {
@@ -141,7 +157,9 @@ static void put_fact(tsm_printer *printer, const tsm_table *page, const tsm_sect
     }
     tsm_put_padded(printer, name, name_width, false, TSM_STYLE_PLAIN);
     tsm_str text = tsm_aligned_cell(printer, page, row, section->text);
-    if (name_width == 0)
+    if (tsm_str_starts(text, "tracesum ") && INDENT + with_gap(name_width) + tsm_text_width(text) > screen)
+        put_long_command(printer, text, screen);
+    else if (name_width == 0)
         tsm_put_wrapped(printer, text, INDENT, screen, TSM_STYLE_PLAIN);
     else
         put_text(printer, text, INDENT + name_width, screen, TSM_STYLE_PLAIN);
