@@ -45,7 +45,7 @@ void tsm_buf_printf(tsm_buf *buf, const char *format, ...)
 const char *tsm_buf_text(tsm_buf *buf)
 {
     char *end = tsm_buf_room(buf, 0);
-    if (!end)
+    if (!end || buf->failed)
         return "";
     *end = '\0';
     return buf->data;

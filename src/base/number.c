@@ -114,7 +114,7 @@ bool tsm_parse_duration(tsm_str text, int64_t *ns)
     static const struct {
         const char *suffix;
         int scale, factor;
-    } units[] = {{"ns", 0, 1}, {"us", 3, 1}, {"µs", 3, 1}, {"ms", 6, 1}, {"s", 9, 1}, {"min", 9, 60}, {"h", 9, 3600}};
+    } units[] = {{"ns", 0, 1}, {"us", 3, 1}, {"µs", 3, 1}, {"ms", 6, 1}, {"s", 9, 1}, {"min", 10, 6}, {"h", 11, 36}};
     text = tsm_str_trim(text);
     for (size_t i = 0; i < TSM_COUNT(units); i++) {
         if (!tsm_str_ends(text, units[i].suffix))

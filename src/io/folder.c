@@ -9,16 +9,23 @@
 /* Paths still to be looked at, the next one last. A stack of our own, so that depth costs no recursion. */
 typedef TSM_VEC(tsm_str) path_stack;
 
-/* `*is_new` is false if the file or folder was met before, under whatever name. */
-static tsm_status meet(tsm_file_list *list, const struct stat *info, bool *is_new, tsm_error *err)
-{
-    *is_new = tsm_map_get(&list->seen, info->st_dev, info->st_ino) == TSM_ABSENT;
-    return tsm_map_put(&list->seen, info->st_dev, info->st_ino, 0) ? TSM_OK : tsm_fail_memory(err);
-}
-
 static tsm_status add_file(tsm_file_list *list, const char *path, bool from_folder, tsm_error *err)
 {
     return tsm_vec_push(&list->files, (tsm_listed_file){path, from_folder}) ? TSM_OK : tsm_fail_memory(err);
+}
+
+static tsm_status add_regular_file(tsm_file_list *list, const char *path, const struct stat *info, bool from_folder,
+                                   tsm_error *err)
+{
+    uint64_t index = tsm_map_get(&list->seen, info->st_dev, info->st_ino);
+    if (index < list->files.count) {
+        list->files.items[index].from_folder &= from_folder;
+        list->passed_over++;
+        return TSM_OK;
+    }
+    if (!tsm_map_put(&list->seen, info->st_dev, info->st_ino, list->files.count))
+        return tsm_fail_memory(err);
+    return add_file(list, path, from_folder, err);
 }
 
 static tsm_status push_entry(tsm_file_list *list, path_stack *stack, tsm_str folder, const char *name, tsm_error *err)
@@ -62,15 +69,17 @@ static tsm_status visit(tsm_file_list *list, path_stack *stack, tsm_str path, ts
     /* A link that leads nowhere is passed over, but what we are not allowed to see may well be a trace. */
     if (!exists && errno != ENOENT && errno != ELOOP && errno != ENOTDIR)
         return tsm_fail_errno(err, errno, "%s: cannot open", path.data);
-    bool is_new = false;
-    if (exists && (S_ISDIR(info.st_mode) || S_ISREG(info.st_mode)))
-        TSM_TRY(meet(list, &info, &is_new, err));
-    if (exists && S_ISDIR(info.st_mode))
-        return is_new ? push_entries(list, stack, path, err) : TSM_OK;
-    if (is_new)
-        return add_file(list, path.data, true, err);
-    list->passed_over++;
-    return TSM_OK;
+    if (exists && S_ISREG(info.st_mode))
+        return add_regular_file(list, path.data, &info, true, err);
+    if (!exists || !S_ISDIR(info.st_mode)) {
+        list->passed_over++;
+        return TSM_OK;
+    }
+    if (tsm_map_get(&list->seen, info.st_dev, info.st_ino) != TSM_ABSENT)
+        return TSM_OK;
+    if (!tsm_map_put(&list->seen, info.st_dev, info.st_ino, 0))
+        return tsm_fail_memory(err);
+    return push_entries(list, stack, path, err);
 }
 
 static tsm_status add_folder(tsm_file_list *list, tsm_str folder, tsm_error *err)
@@ -92,13 +101,9 @@ tsm_status tsm_file_list_add(tsm_file_list *list, const char *path, tsm_error *e
     bool exists = strcmp(path, "-") != 0 && stat(path, &info) == 0;
     if (exists && S_ISDIR(info.st_mode))
         return add_folder(list, copy, err);
-    bool is_new = true;
     if (exists && S_ISREG(info.st_mode))
-        TSM_TRY(meet(list, &info, &is_new, err));
-    if (is_new)
-        return add_file(list, copy.data, false, err);
-    list->passed_over++;
-    return TSM_OK;
+        return add_regular_file(list, copy.data, &info, false, err);
+    return add_file(list, copy.data, false, err);
 }
 
 void tsm_file_list_free(tsm_file_list *list)

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     TSM_VEC(tsm_listed_file) files;
     size_t passed_over; /* Entries of folders that are not regular files, and further names of a listed file. */
-    tsm_map seen;       /* The device and inode of each file and folder met so far. */
+    tsm_map seen;       /* By device and inode: each file's index in `files`, and 0 for each folder. */
     tsm_arena arena;
 } tsm_file_list;
 
