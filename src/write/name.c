@@ -160,6 +160,21 @@ static tsm_str simplified(tsm_buf *scratch, tsm_str name, int kept_depth, const 
     return tsm_buf_str(scratch);
 }
 
+/* For a phrase that ends in a name: "evaluate_function: torch::autograd::AccumulateGrad". */
+static bool add_if_last_word_shrinks(tsm_buf *out, tsm_str name, size_t width)
+{
+    tsm_str start = {name.data, size_before(name, " ") + 1};
+    if (start.size >= name.size || tsm_text_width(start) >= width)
+        return false;
+    size_t room = width - tsm_text_width(start);
+    tsm_str word = without_scopes(tsm_str_skip(name, start.size), room);
+    if (tsm_text_width(word) > room)
+        return false;
+    tsm_buf_add(out, start);
+    tsm_buf_add(out, word);
+    return true;
+}
+
 static void add_short_core(tsm_buf *out, tsm_str core, size_t width, const char *ellipsis, tsm_buf *scratch)
 {
     for (int depth = MOST_TEMPLATE_DEPTH; depth > 0; depth--) {
@@ -173,7 +188,7 @@ static void add_short_core(tsm_buf *out, tsm_str core, size_t width, const char 
         return;
     }
     last = without_scopes(simplified(scratch, core, 0, ellipsis), width);
-    if (add_if_it_fits(out, last, width))
+    if (add_if_it_fits(out, last, width) || add_if_last_word_shrinks(out, last, width))
         return;
     if (tsm_str_ends(last, ">") && size_before(last, "<") > 0)
         last.size = size_before(last, "<");

@@ -74,7 +74,7 @@ TSM_TEST(a_screen_gets_the_top_rows_and_short_names)
     tsm_assert_contains(shown, "76 more rows");
     tsm_assert_contains(on_screen("$TRACESUM spans t.json"), "76 more rows");
     tsm_assert_contains(on_screen("$TRACESUM stats --top 50 t.json"), "50 more rows");
-    assert_int_equal(count_lines(on_screen("NO_COLOR=1 $TRACESUM stats --top 0 t.json"), 80), 1 + 100);
+    assert_int_equal(count_lines(on_screen("NO_COLOR=1 $TRACESUM stats --top 0 t.json"), 80), 1 + 100 + 1);
     assert_in_range(count_lines(on_screen("NO_COLOR=1 COLUMNS=60 $TRACESUM t.json"), 60), 10, 30);
 }
 

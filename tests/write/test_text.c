@@ -94,6 +94,7 @@ TSM_TEST(awkward_signatures_keep_their_name)
         {"void Pool<T>::run(int) [with T = std::pair<int, f(int)>]", "Pool<T>::run"},
         {"very::deeply::nested::name::space::Class::method", "name::space::Class::method"},
         {"autograd::engine::evaluate: aten::add", "evaluate: aten::add"},
+        {"engine::evaluate: torch::autograd::AccumulateGrad", "evaluate: AccumulateGrad"},
     };
     for (size_t i = 0; i < TSM_COUNT(cases); i++)
         assert_string_equal(shortened(cases[i].name, 26), cases[i].wanted);

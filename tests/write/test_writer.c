@@ -176,7 +176,8 @@ TSM_TEST(a_long_name_is_shortened_only_for_a_screen)
     make_stats(name);
     assert_string_equal(written(OPTIONS(.width = 54)), "name                            count     total  share\n"
                                                        "draw                                2   1.50 s   66.7%\n"
-                                                       "engine::physics::Solver::step      10  12.50 us  <0.1%\n");
+                                                       "engine::physics::Solver::step      10  12.50 us  <0.1%\n"
+                                                       "No room for mean.\n");
     assert_string_equal(written(NULL), tsm_test_printf("count     total  share             mean  name\n"
                                                        "    2   1.50 s   66.7%% #######      0.3  draw\n"
                                                        "   10  12.50 us  <0.1%%                -  %s\n",

@@ -96,6 +96,8 @@ static void put_footer(tsm_printer *printer, const tsm_table *page, size_t width
     tsm_buf *line = &printer->cell;
     line->size = 0;
     tsm_add_rows_left(line, printer->rows_hidden + page->rows_left_out);
+    if (page->layout == TSM_LAYOUT_GRID && printer->rows > 0)
+        tsm_add_columns_left(line, printer, page);
     if (line->size > 0)
         tsm_put_wrapped(printer, tsm_buf_str(line), 0, width, TSM_STYLE_FAINT);
     if (page->notes.count > 0)

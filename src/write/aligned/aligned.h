@@ -11,6 +11,8 @@ enum { TSM_GAP = 2 }; /* Between columns. */
 typedef enum { TSM_STYLE_PLAIN, TSM_STYLE_HEADING, TSM_STYLE_FAINT, TSM_STYLE_BAR } tsm_style;
 
 void tsm_add_grid(tsm_printer *printer, const tsm_table *page);
+/* Appends a sentence that names the columns for which the screen had no room, if there are any. */
+void tsm_add_columns_left(tsm_buf *out, const tsm_printer *printer, const tsm_table *page);
 void tsm_add_sections(tsm_printer *printer, const tsm_table *page, size_t width);
 
 /* A cell as it is shown whole, borrowed from the printer until the next. */

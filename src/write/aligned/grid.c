@@ -187,3 +187,25 @@ void tsm_add_grid(tsm_printer *printer, const tsm_table *page)
     for (size_t row = 0; row < shown; row++)
         put_row(printer, page, row);
 }
+
+static bool has_slot(const tsm_printer *printer, size_t column)
+{
+    for (size_t i = 0; i < printer->slots.count; i++) {
+        if (printer->slots.items[i].column == column)
+            return true;
+    }
+    return false;
+}
+
+void tsm_add_columns_left(tsm_buf *out, const tsm_printer *printer, const tsm_table *page)
+{
+    size_t named = 0;
+    for (size_t i = 0; i < page->columns.count; i++) {
+        if ((page->columns.items[i].show & TSM_SHOW_NEVER) || has_slot(printer, i))
+            continue;
+        tsm_buf_add_text(out, named++ > 0 ? ", " : out->size > 0 ? " No room for " : "No room for ");
+        tsm_add_visible(out, tsm_human_heading(&page->columns.items[i]));
+    }
+    if (named > 0)
+        tsm_buf_add_char(out, '.');
+}
