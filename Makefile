@@ -1,0 +1,51 @@
+# The front door to the CMake build.
+#   make         build/tracesum
+#   make demo    install what is missing, build, and analyse an example trace
+#   make test    install what is missing, build, and run the tests
+#   make lint    formatting and static analysis
+#   make bench   the benchmark, such as: make bench BENCH_FLAGS='--scale 0.1 json-stats'
+#   make clean   remove build/
+
+BUILD := build
+JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+CMAKE_FLAGS ?=
+BENCH_FLAGS ?=
+
+# No generator is named, so an existing build keeps its own.
+configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
+compile = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
+
+define build_program
+@$(configure) >/dev/null || { scripts/packages check build; exit 1; }
+@$(compile) --target tracesum
+endef
+
+.PHONY: all demo test lint bench clean
+.NOTPARALLEL:
+
+all:
+	$(build_program)
+
+demo:
+	@scripts/packages install build
+	$(build_program)
+	$(BUILD)/tracesum examples/training-step.json.gz
+
+test:
+	@scripts/packages install build test
+	@$(configure) -DTRACESUM_TESTS=ON >/dev/null
+	@$(compile)
+	@cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure
+
+lint:
+	@scripts/packages install build test lint
+	@scripts/lint $(JOBS)
+
+bench:
+	@scripts/packages install build bench
+	@$(configure) -DTRACESUM_BENCH=ON >/dev/null
+	@$(compile) --target tracesum bench_tools
+	@python3 bench/run.py --build $(BUILD) $(BENCH_FLAGS)
+
+clean:
+	rm -rf build

@@ -1,0 +1,82 @@
+"""What the benchmark runs. A new case is one row of CASES."""
+
+from __future__ import annotations
+
+import csv
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+HERE = Path(__file__).parent
+
+# The count and the total nanoseconds of each name.
+Answer = dict[str, tuple[int, int]]
+
+
+class Workload(NamedTuple):
+    generator: str
+    spans: int  # At scale 1.
+    suffix: str  # One that ends in .gz is compressed.
+
+
+class Rival(NamedTuple):
+    """A floor or a peer. Its program is sought among the benchmark's own, then on the PATH. The trace comes last."""
+
+    label: str
+    command: tuple[str, ...]
+
+
+class Case(NamedTuple):
+    name: str
+    workload: Workload
+    arguments: tuple[str, ...]
+    read_answer: Callable[[Iterable[str]], Answer]
+    floors: tuple[Rival, ...]  # The first that exists is used.
+    peers: tuple[Rival, ...]
+    flat_memory: bool = False  # Its memory must not grow with the trace.
+
+
+def read_stats(lines: Iterable[str]) -> Answer:
+    return {row["name"]: (int(row["count"]), int(row["total_ns"])) for row in csv.DictReader(lines)}
+
+
+def read_unwrapped(lines: Iterable[str]) -> Answer:
+    rows = csv.reader(lines)
+    header = next(rows, None)
+    if header is None:
+        return {}
+    name, duration = header.index("name"), header.index("exec_time_ns")
+    counts: Counter[str] = Counter()
+    totals: Counter[str] = Counter()
+    for row in rows:
+        counts[row[name]] += 1
+        totals[row[name]] += int(row[duration])
+    return {key: (counts[key], totals[key]) for key in counts}
+
+
+KINETO = Workload("kineto", 1_220_000, ".json")
+KINETO_GZIP = KINETO._replace(suffix=".json.gz")
+TRACY = Workload("tracy", 20_000_000, ".tracy")
+
+PARSING = (Rival("simdjson", ("floor_simdjson",)), Rival("reading", ("floor", "bytes")))
+INFLATING = (Rival("inflating", ("floor", "bytes")),)
+DECOMPRESSING = (Rival("decompressing", ("floor", "tracy")),)
+
+JSON_PEERS = (
+    Rival("trace_processor", ("trace_processor", "-q", str(HERE / "stats.sql"))),
+    Rival("trace_processor_shell", ("trace_processor_shell", "-q", str(HERE / "stats.sql"))),
+    Rival("Python json", (sys.executable, str(HERE / "peer_json.py"))),
+)
+CSVEXPORT = (Rival("tracy-csvexport", ("tracy-csvexport",)),)
+CSVEXPORT_UNWRAP = (Rival("tracy-csvexport -u", ("tracy-csvexport", "-u")),)
+
+STATS = ("stats", "--format=csv")
+
+CASES = (
+    Case("json-stats", KINETO, STATS, read_stats, PARSING, JSON_PEERS, flat_memory=True),
+    Case("gzip-stats", KINETO_GZIP, STATS, read_stats, INFLATING, JSON_PEERS),
+    Case("tracy-stats", TRACY, STATS, read_stats, DECOMPRESSING, CSVEXPORT, flat_memory=True),
+    Case("tracy-unwrap", TRACY, ("csvexport", "-u"), read_unwrapped, DECOMPRESSING, CSVEXPORT_UNWRAP),
+)

@@ -1,0 +1,203 @@
+"""Times tracesum beside a floor and any peers, checks its answers, and prints Markdown tables."""
+
+from __future__ import annotations
+
+import argparse
+import gzip
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from cases import CASES, HERE, Answer, Case, Rival, Workload
+
+GROWTH = 10
+# Memory counts as flat up to this much more: a small trace does not fill every buffer.
+FLAT_FACTOR, FLAT_SLACK_MIB = 1.25, 16
+
+
+class Failure(Exception):
+    """A program failed, or tracesum's answer is wrong."""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    mib: float
+
+
+def print_row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def print_header(*cells: str) -> None:
+    print()
+    print_row(*cells)
+    print_row(*["---"] * len(cells))
+
+
+def load_answer(path: Path) -> Answer:
+    rows = (line.split("\t") for line in path.read_text().splitlines())
+    return {name: (int(count), int(total)) for count, total, name in rows}
+
+
+def compare(got: Answer, right: Answer) -> None:
+    for name in sorted(got.keys() | right.keys()):
+        if got.get(name) != right.get(name):
+            raise Failure(f"the count and total of {name} are {got.get(name)}, not {right.get(name)}")
+
+
+class Bench:
+    def __init__(self, build: Path, scale: float, runs: int) -> None:
+        self.tracesum = str(build / "tracesum")
+        self.tools = build / "bench"
+        self.data = self.tools / "data"
+        self.report = self.data / "cost"
+        self.scale = scale
+        self.runs = runs
+        self.data.mkdir(parents=True, exist_ok=True)
+
+    def spans(self, workload: Workload) -> int:
+        return max(1, round(workload.spans * self.scale))
+
+    def answer_path(self, workload: Workload, spans: int) -> Path:
+        return self.data / f"{workload.generator}-{spans}.answer"
+
+    @contextmanager
+    def generating(self, workload: Workload, spans: int) -> Iterator[IO[bytes]]:
+        command = [str(self.tools / "generate"), workload.generator, str(spans), str(self.answer_path(workload, spans))]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as generator:
+            assert generator.stdout
+            yield generator.stdout
+        if generator.returncode != 0:
+            raise Failure(f"the generator ended with status {generator.returncode}")
+
+    def trace_file(self, workload: Workload) -> Path:
+        """Generates the file, unless this build of the generator already has."""
+        spans = self.spans(workload)
+        path = self.data / f"{workload.generator}-{spans}{workload.suffix}"
+        built = (self.tools / "generate").stat().st_mtime
+        if all(file.exists() and file.stat().st_mtime > built for file in (path, self.answer_path(workload, spans))):
+            return path
+        partial = self.data / "partial"
+        with self.generating(workload, spans) as trace:
+            if path.suffix == ".gz":
+                with gzip.GzipFile(partial, "wb", compresslevel=6, mtime=0) as packed:
+                    shutil.copyfileobj(trace, packed)
+            else:
+                with partial.open("wb") as plain:
+                    shutil.copyfileobj(trace, plain)
+        return partial.replace(path)
+
+    def measured(self, command: Sequence[str]) -> list[str]:
+        return [str(self.tools / "measure"), str(self.report), *command]
+
+    def cost_of(self, command: Sequence[str], status: int) -> Cost:
+        if status != 0:
+            raise Failure(f"{' '.join(command)} ended with status {status}")
+        seconds, kib = self.report.read_text().split()
+        return Cost(float(seconds), int(kib) / 1024)
+
+    def time(self, command: Sequence[str]) -> Cost:
+        quiet = subprocess.DEVNULL
+        run = subprocess.run(self.measured(command), stdin=quiet, stdout=quiet, stderr=quiet)
+        return self.cost_of(command, run.returncode)
+
+    def time_in_turns(self, *commands: Sequence[str]) -> list[Cost]:
+        """The least time and the most memory of each. Taking turns spreads a slow spell over all of them."""
+        rounds = [[self.time(command) for command in commands] for _ in range(self.runs)]
+        return [Cost(min(c.seconds for c in costs), max(c.mib for c in costs)) for costs in zip(*rounds)]
+
+    def ask(self, case: Case, path: str, stdin: IO[bytes] | None = None) -> tuple[Answer, Cost]:
+        command = [self.tracesum, *case.arguments, path]
+        # With no temporary folder, a pipe is not copied to the disk in case of a second pass.
+        env = {**os.environ, "TMPDIR": str(self.data / "absent")} if stdin else None
+        with subprocess.Popen(self.measured(command), stdin=stdin, stdout=subprocess.PIPE, text=True, env=env) as run:
+            assert run.stdout
+            answer = case.read_answer(run.stdout)
+        return answer, self.cost_of(command, run.returncode)
+
+    def found(self, rivals: Sequence[Rival], trace: Path) -> Iterator[tuple[str, list[str]]]:
+        for label, (name, *arguments) in rivals:
+            program = shutil.which(name, path=self.tools) or shutil.which(name)
+            if program:
+                yield label, [program, *arguments, str(trace)]
+
+    def report_speed(self, case: Case) -> None:
+        trace = self.trace_file(case.workload)
+        right = load_answer(self.answer_path(case.workload, self.spans(case.workload)))
+        compare(self.ask(case, str(trace))[0], right)
+        floor_label, floor_command = next(self.found(case.floors, trace))
+        ours, floor = self.time_in_turns([self.tracesum, *case.arguments, str(trace)], floor_command)
+
+        def cells(cost: Cost) -> list[str]:
+            return [f"{cost.seconds:.3f}", f"{cost.seconds / floor.seconds:.2f}", f"{cost.mib:.0f}"]
+
+        print_row(f"`{case.name}`", f"{trace.stat().st_size / 1e6:.1f}", "**tracesum**", *cells(ours))
+        print_row("", "", f"floor: {floor_label}", *cells(floor))
+        for label, command in self.found(case.peers, trace):
+            try:
+                print_row("", "", label, *cells(self.time(command)))
+            except Failure:
+                print_row("", "", label, "failed", "", "")
+
+    def peak_through_pipe(self, case: Case, spans: int) -> float:
+        with self.generating(case.workload, spans) as trace:
+            answer, cost = self.ask(case, "-", trace)
+        compare(answer, load_answer(self.answer_path(case.workload, spans)))
+        return cost.mib
+
+    def report_memory(self, case: Case) -> None:
+        spans = self.spans(case.workload)
+        small, large = self.peak_through_pipe(case, spans), self.peak_through_pipe(case, GROWTH * spans)
+        print_row(f"`{case.name}`", f"{spans:,}", f"{small:.0f}", f"{large:.0f}")
+        if large > small * FLAT_FACTOR + FLAT_SLACK_MIB:
+            raise Failure("its memory grows with the trace")
+
+
+def parse_options() -> argparse.Namespace:
+    names = [case.name for case in CASES]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=f"{', '.join(names)} (default: all)")
+    parser.add_argument("--scale", type=float, default=1.0, help="size of the traces (default: 1)")
+    parser.add_argument("--runs", type=int, default=5, help="timed runs of tracesum and the floor (default: 5)")
+    parser.add_argument("--build", type=Path, default=HERE.parent / "build", help="the build folder")
+    options = parser.parse_args()
+    for name in options.cases:
+        if name not in names:
+            parser.error(f"unknown case '{name}'; choose from {', '.join(names)}")
+    if not 0 < options.scale < float("inf") or options.runs < 1:
+        parser.error("--scale and --runs must be above 0")
+    if not (options.build / "bench" / "generate").exists():
+        parser.error(f"{options.build} lacks the benchmark's programs; run 'make bench'")
+    return options
+
+
+def main() -> int:
+    options = parse_options()
+    bench = Bench(options.build, options.scale, options.runs)
+    chosen = [case for case in CASES if not options.cases or case.name in options.cases]
+    flat = [case for case in chosen if case.flat_memory]
+    tables = (
+        (bench.report_speed, chosen, ["Case", "Input MB", "Program", "Seconds", "× floor", "Peak MiB"]),
+        (bench.report_memory, flat, ["Through a pipe", "Spans", "Peak MiB", f"At {GROWTH} times the spans"]),
+    )
+    failures = []
+    for report, cases, header in tables:
+        if cases:
+            print_header(*header)
+        for case in cases:
+            try:
+                report(case)
+            except Failure as failure:
+                failures.append(f"{case.name}: {failure}")
+    for line in failures:
+        print(line, file=sys.stderr)
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

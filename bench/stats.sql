@@ -1,0 +1,1 @@
+SELECT name, COUNT(*), SUM(dur), MIN(dur), MAX(dur) FROM slice GROUP BY name;
