@@ -119,18 +119,17 @@ static int run_command(const tsm_command *command, bool named, int argc, char **
 /* A wrong option before a word that is no command explains more than the word does: it may be the option's value. */
 static int refuse_line(int argc, char **argv, int operand)
 {
+    const tsm_command *meant = NULL;
+    for (int i = operand + 1; i < argc && !meant; i++)
+        meant = tsm_find_command(argv[i]);
     tsm_arena arena = {0};
     tsm_invocation invocation;
     tsm_error err;
-    const tsm_command *command = NULL;
-    for (int i = operand + 1; i < argc && !command; i++)
-        command = tsm_find_command(argv[i]);
-    tsm_status status =
-        tsm_parse_invocation(command ? command : &tsm_overview_command, operand, argv, &arena, &invocation, &err);
+    tsm_status status = tsm_parse_invocation(NULL, operand, argv, &arena, &invocation, &err);
+    if (status != TSM_OK) /* Again, for a suggestion from among one command's options. */
+        status = tsm_parse_invocation(meant ? meant : &tsm_overview_command, operand, argv, &arena, &invocation, &err);
     tsm_arena_free(&arena);
-    if (status == TSM_OK || tsm_suggest_command(argv[operand]))
-        status = refuse_command(argv[operand], &err);
-    return tsm_exit_status(status, &err);
+    return tsm_exit_status(status == TSM_OK ? refuse_command(argv[operand], &err) : status, &err);
 }
 
 int main(int argc, char **argv)

@@ -55,6 +55,8 @@ TSM_TEST(a_slip_gets_the_nearest_right_word)
     tsm_assert_refused(tsm_test_cli("t.json", "stats"), 2, "the command comes before the files");
     tsm_assert_refused(tsm_test_cli("stats", "--fitler=a", "t.json"), 2, "'--fitler'; did you mean '--filter'?");
     tsm_assert_refused(tsm_test_cli("--fromat", "csv", "stats", "t.json"), 2, "did you mean '--format'?");
+    tsm_assert_refused(tsm_test_cli("--fromat", "csv", "t.json"), 2, "did you mean '--format'?");
+    tsm_assert_refused(tsm_test_cli("--self", "stat", "t.json"), 2, "did you mean 'stats'?");
     tsm_assert_refused(tsm_test_cli("stats", "-output", "x", "t.json"), 2, "did you mean '--output'?");
     tsm_assert_refused(tsm_test_cli("stats", "-Z", "t.json"), 2, "unknown option '-Z'; 'tracesum stats --help'");
     tsm_assert_refused(tsm_test_cli("tree", "--links", "t.json"), 2, "tree has no option --links; it belongs to spans");

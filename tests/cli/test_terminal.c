@@ -22,9 +22,9 @@ static void become_shell(const char *terminal_path, const char *line)
     ioctl(terminal, TIOCSWINSZ, &(struct winsize){.ws_col = 80, .ws_row = 30});
     dup2(terminal, STDOUT_FILENO);
     dup2(terminal, STDERR_FILENO);
-    execle(
-        "/bin/sh", "sh", "-c", line, NULL,
-        (const char *[]){"TRACESUM=" TSM_TEST_PROGRAM, "PATH=/usr/bin:/bin", "TERM=xterm", "LANG=en_GB.UTF-8", NULL});
+    execle("/bin/sh", "sh", "-c", line, NULL,
+           (const char *[]){tsm_test_printf("TRACESUM=%s", TSM_TEST_PROGRAM), "PATH=/usr/bin:/bin", "TERM=xterm",
+                            "LANG=en_GB.UTF-8", NULL});
     _exit(127);
 }
 

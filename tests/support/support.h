@@ -34,7 +34,7 @@ typedef struct {
 
 /* Runs `argv[0]`, found on the PATH, with an empty standard input. */
 tsm_test_run tsm_test_spawn(const char *const *argv);
-#define tsm_test_cli(...) tsm_test_spawn((const char *const[]){TSM_TEST_PROGRAM, __VA_ARGS__, NULL})
+#define tsm_test_cli(...) tsm_test_spawn((const char *const[]){(TSM_TEST_PROGRAM), __VA_ARGS__, NULL})
 /* Runs a line of sh, in which "$TRACESUM" is the program: for pipes and redirections. */
 tsm_test_run tsm_test_shell(const char *format, ...) TSM_PRINTF(1, 2);
 /* The output of a run that must succeed with no warning. */
