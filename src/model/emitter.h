@@ -38,7 +38,13 @@ static inline bool tsm_emitter_needs(const tsm_emitter *emitter, unsigned any_of
 
 static inline void tsm_emit_span(tsm_emitter *emitter, tsm_span span)
 {
-    emitter->spans[emitter->span_count] = span;
+    /* Field by field: GCC copies a whole span through the stack, and the wide load then stalls on the narrow stores. */
+    tsm_span *place = &emitter->spans[emitter->span_count];
+    place->start = span.start;
+    place->end = span.end;
+    place->launch = span.launch;
+    place->site = span.site;
+    place->track = span.track;
     if (TSM_UNLIKELY(++emitter->span_count == TSM_BATCH_SIZE))
         tsm_emitter_send(emitter);
 }

@@ -4,6 +4,7 @@
 enum {
     ZONE_BATCH = 512,
     HEAD_SIZE = 18, /* Location (2), start (8), extra (4) and child count (4). The end follows the children. */
+    PREFETCH_DISTANCE = 1024, /* Another core decoded the block, so it is not in this one's cache. */
     SAMPLE_SIZE = 8 + 3,
 };
 
@@ -54,6 +55,7 @@ TSM_INLINE tsm_tracy_zone *put(tsm_tracy_capture *c, walk *w, tsm_tracy_zone *at
 TSM_INLINE uint32_t read_head(tsm_tracy_capture *c, int64_t clock, tsm_tracy_zone *zone)
 {
     const uint8_t *p = tsm_tracy_take(&c->in, HEAD_SIZE);
+    __builtin_prefetch(p + PREFETCH_DISTANCE);
     zone->location = (uint16_t)tsm_tracy_load(p, 2);
     zone->start = tsm_tracy_advance(&c->in, clock, tsm_tracy_load(p + 2, 8));
     zone->extra = (uint32_t)tsm_tracy_load(p + 10, 4);
