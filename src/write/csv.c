@@ -6,14 +6,14 @@
 /* A bad byte becomes three, and a cell may gain two quotes, a guard and its separator. */
 enum { MOST_BYTES_A_BYTE = 3, MOST_ADDED = 4 };
 
-static bool starts_formula(tsm_str text)
+TSM_INLINE bool starts_formula(tsm_str text)
 {
     char c = text.data[0];
     return c == '=' || c == '+' || c == '-' || c == '@' || c == '\t' || c == '\r';
 }
 
 /* Not 0 if any of the eight bytes is a comma, a quote, a line end or outside ASCII. Low controls count too. */
-static uint64_t special_bytes(uint64_t word)
+TSM_INLINE uint64_t special_bytes(uint64_t word)
 {
     const uint64_t ones = 0x0101010101010101u;
     return (((word ^ ones * ',') - ones) | ((word ^ ones * '"') - ones) | (word - ones * ('\r' + 1)) | word) &
