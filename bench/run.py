@@ -123,7 +123,8 @@ class Bench:
     def found(self, rivals: Sequence[Rival], trace: Path) -> Iterator[tuple[str, list[str]]]:
         for label, (name, *arguments) in rivals:
             program = shutil.which(name, path=self.tools) or shutil.which(name)
-            if program:
+            # tracesum itself may be installed under a peer's name.
+            if program and Path(program).resolve().name != "tracesum":
                 yield label, [program, *arguments, str(trace)]
 
     def report_speed(self, case: Case) -> None:
