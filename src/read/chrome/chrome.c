@@ -58,10 +58,10 @@ static tsm_status read_once(const tsm_pass *pass, size_t chunk_size, memory *kno
                             .dialect.trace = pass->trace,
                             .lanes.trace = pass->trace,
                             .details.emitter = pass->emitter};
-    tsm_chrome_document document = {.dialect = &r.dialect};
+    tsm_chrome_document document = {.dialect = &r.dialect, .take = tsm_chrome_take_events, .context = &r};
     if (!(r.pairs = tsm_chrome_pairs_new(&r.details, &known->disorder)))
         return tsm_fail_memory(err);
-    tsm_status status = tsm_chrome_read_chunks(pass, chunk_size, &document, tsm_chrome_take_events, &r, err);
+    tsm_status status = tsm_chrome_read_chunks(pass, chunk_size, &document, err);
     if (status == TSM_OK && (status = judge(&r, &document, err)) == TSM_OK) {
         known->complete = true;
         tsm_chrome_name_tracks(&r.lanes);

@@ -30,8 +30,6 @@ typedef struct {
 
     /* The rest is the calling thread's. */
     tsm_chrome_document *document;
-    tsm_chrome_taker take;
-    void *context;
     tsm_buf pending; /* Text that has yet to be read. */
     uint64_t pending_offset;
     size_t retry_size; /* What `pending` must grow to before it is tried again. */
@@ -87,16 +85,6 @@ static void parse_chunk(void *context, size_t slot, uint64_t number)
     }
 }
 
-static void hand_over(splitter *s, tsm_chrome_batch *batch, tsm_json json)
-{
-    json.final = true; /* Every event is whole. */
-    json.failure = TSM_JSON_SOUND;
-    if (tsm_chrome_batch_failed(batch))
-        s->pass->trace->failed = true;
-    else
-        s->take(s->context, batch, &json);
-}
-
 /* Reads the pending text, but no event that begins in its last `spare` bytes. True if one begins right there. */
 static bool read_pending(splitter *s, size_t spare, bool final)
 {
@@ -107,9 +95,7 @@ static bool read_pending(splitter *s, size_t spare, bool final)
     tsm_chrome_window window = window_on(s, s->pending.data, s->pending.size, s->pending_offset);
     window.json.final = final;
     const char *limit = window.json.end - spare;
-    tsm_chrome_batch_reset(&s->batch);
     const char *stop = tsm_chrome_document_read(s->document, &window, limit, &s->batch);
-    hand_over(s, &s->batch, window.json);
     bool at_limit = s->document->stage == TSM_CHROME_AT_EVENT && stop <= limit;
     at_limit = at_limit && tsm_chrome_skip_separators(stop) == limit;
     s->pending_offset = tsm_chrome_offset(&window, stop);
@@ -131,7 +117,7 @@ static void take_chunk(splitter *s, chunk *c)
         added = TSM_MIN(c->first + LOOKAHEAD, c->size);
         add_pending(s, c, 0, added);
         if (read_pending(s, added - c->first, false)) {
-            hand_over(s, &c->batch, window_on(s, c->text, c->size, offset).json);
+            tsm_chrome_document_pass_on(s->document, &c->batch, window_on(s, c->text, c->size, offset).json);
             s->pending.size = 0;
             s->pending_offset = offset + c->stop;
             add_pending(s, c, c->stop, c->size);
@@ -170,14 +156,9 @@ static tsm_status take_chunks(splitter *s, tsm_pipeline *pipeline, tsm_error *er
 }
 
 tsm_status tsm_chrome_read_chunks(const tsm_pass *pass, size_t chunk_size, tsm_chrome_document *document,
-                                  tsm_chrome_taker take, void *context, tsm_error *err)
+                                  tsm_error *err)
 {
-    splitter s = {.pass = pass,
-                  .chunk_size = chunk_size,
-                  .scan = tsm_json_best_scanner(),
-                  .document = document,
-                  .take = take,
-                  .context = context};
+    splitter s = {.pass = pass, .chunk_size = chunk_size, .scan = tsm_json_best_scanner(), .document = document};
     s.plain = tsm_input_is_plain_file(pass->input, &s.plain_size);
     tsm_pipeline_plan plan = {.context = &s, .fill = fill_chunk, .work = parse_chunk};
     plan.threads = TSM_MIN(pass->threads, MOST_THREADS);

@@ -8,11 +8,8 @@
 #include "read/chrome/document.h"
 #include "read/reader.h"
 
-/* `json` is the window that the events' views lie in. */
-typedef void (*tsm_chrome_taker)(void *context, tsm_chrome_batch *batch, const tsm_json *json);
-
 /* Reads to the end of the file, or until the emitter fails or the document proves foreign. */
 TSM_MUST_USE tsm_status tsm_chrome_read_chunks(const tsm_pass *pass, size_t chunk_size, tsm_chrome_document *document,
-                                               tsm_chrome_taker take, void *context, tsm_error *err);
+                                               tsm_error *err);
 
 #endif

@@ -142,9 +142,22 @@ static bool skip_value(reading *r)
     return false;
 }
 
+void tsm_chrome_document_pass_on(tsm_chrome_document *document, tsm_chrome_batch *batch, tsm_json json)
+{
+    json.final = true; /* Every event is whole. */
+    json.failure = TSM_JSON_SOUND;
+    if (tsm_chrome_batch_failed(batch))
+        document->dialect->trace->failed = true;
+    else
+        document->take(document->context, batch, &json);
+}
+
+/* Events go on before whatever follows them is counted, so that problems are told in the order of the file. */
 static bool read_events(reading *r)
 {
+    tsm_chrome_batch_reset(r->batch);
     r->at = tsm_chrome_parse_events(r->window, r->at, r->limit, r->batch);
+    tsm_chrome_document_pass_on(r->document, r->batch, r->window->json);
     const char *at = tsm_chrome_skip_separators(r->at);
     if (at >= r->limit || must_wait(r) || r->batch->failed)
         return false;
@@ -159,6 +172,7 @@ static bool search(reading *r)
 {
     const char *end = r->window->json.end;
     for (; (r->at = memchr(r->at, '{', (size_t)(end - r->at))); r->at++) {
+        tsm_chrome_batch_reset(r->batch);
         if (tsm_chrome_is_event(r->window, r->at, r->batch)) {
             tsm_problems_count(problems_of(r->document), &damaged, 1, TSM_AT_BYTE(r->document->damage_offset));
             return go(r, TSM_CHROME_AT_EVENT, r->at);

@@ -17,9 +17,15 @@ typedef enum {
 
 typedef enum { TSM_CHROME_LINES, TSM_CHROME_ARRAY, TSM_CHROME_OBJECT } tsm_chrome_form;
 
-/* Set `dialect` and zero the rest. */
+/* `json` is the window that the events' views lie in. */
+typedef void (*tsm_chrome_taker)(void *context, tsm_chrome_batch *batch, const tsm_json *json);
+
+/* Set the first three and zero the rest. */
 typedef struct {
     tsm_chrome_dialect *dialect;
+    tsm_chrome_taker take;
+    void *context;
+
     tsm_chrome_stage stage;
     tsm_chrome_form form;
     uint64_t lists;        /* Of events, begun so far. */
@@ -31,10 +37,12 @@ typedef struct {
     bool is_cut; /* Known once the document has ended. */
 } tsm_chrome_document;
 
-/* Reads the window from its start, adding events to `batch`, and gives the place from which the next window must
- * begin. It stops there for want of text, or because an event begins at or after `limit`. */
+/* Reads the window from its start, passing its events on through `batch`, and gives the place from which the next
+ * window must begin. It stops there for want of text, or because an event begins at or after `limit`. */
 const char *tsm_chrome_document_read(tsm_chrome_document *document, tsm_chrome_window *window, const char *limit,
                                      tsm_chrome_batch *batch);
+/* Passes on events that were parsed from `json`. */
+void tsm_chrome_document_pass_on(tsm_chrome_document *document, tsm_chrome_batch *batch, tsm_json json);
 /* Counts what the end of the file, `size` bytes in, left open. */
 void tsm_chrome_document_end(tsm_chrome_document *document, uint64_t size);
 

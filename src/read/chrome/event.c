@@ -13,36 +13,35 @@ TSM_INLINE uint64_t first_bytes(uint64_t word, size_t count)
     return word & (((uint64_t)1 << 8 * count) - 1);
 }
 
-/* Passes `quoted`, of under 8 bytes, if `word` begins with it. */
-TSM_INLINE bool take_key(const char **at, uint64_t word, const char *quoted)
+TSM_INLINE bool take_bytes(const char **at, uint64_t word, uint64_t expected, size_t size)
 {
-    size_t size = strlen(quoted);
-    uint64_t expected = 0;
-    memcpy(&expected, quoted, size);
     if (first_bytes(word, size) != expected)
         return false;
     *at += size;
     return true;
 }
 
+/* Passes the key and its quotes if `word` begins with them. The zeros let the compiler make a constant of it. */
+#define TAKE_KEY(at, word, key) take_bytes(at, word, tsm_load_word("\"" key "\"\0\0\0\0"), sizeof(key) + 1)
+
 TSM_INLINE event_key take_usual_key(const char **at)
 {
     uint64_t word = tsm_load_word(*at);
     switch ((char)(word >> 8)) {
     case 'p':
-        return take_key(at, word, "\"ph\"") ? KEY_PH : take_key(at, word, "\"pid\"") ? KEY_PID : KEY_OTHER;
+        return TAKE_KEY(at, word, "ph") ? KEY_PH : TAKE_KEY(at, word, "pid") ? KEY_PID : KEY_OTHER;
     case 't':
-        return take_key(at, word, "\"ts\"") ? KEY_TS : take_key(at, word, "\"tid\"") ? KEY_TID : KEY_OTHER;
+        return TAKE_KEY(at, word, "ts") ? KEY_TS : TAKE_KEY(at, word, "tid") ? KEY_TID : KEY_OTHER;
     case 'n':
-        return take_key(at, word, "\"name\"") ? KEY_NAME : KEY_OTHER;
+        return TAKE_KEY(at, word, "name") ? KEY_NAME : KEY_OTHER;
     case 'c':
-        return take_key(at, word, "\"cat\"") ? KEY_CAT : KEY_OTHER;
+        return TAKE_KEY(at, word, "cat") ? KEY_CAT : KEY_OTHER;
     case 'd':
-        return take_key(at, word, "\"dur\"") ? KEY_DUR : KEY_OTHER;
+        return TAKE_KEY(at, word, "dur") ? KEY_DUR : KEY_OTHER;
     case 'a':
-        return take_key(at, word, "\"args\"") ? KEY_ARGS : KEY_OTHER;
+        return TAKE_KEY(at, word, "args") ? KEY_ARGS : KEY_OTHER;
     case 'i':
-        return take_key(at, word, "\"id\"") ? KEY_ID : KEY_OTHER;
+        return TAKE_KEY(at, word, "id") ? KEY_ID : KEY_OTHER;
     default:
         return KEY_OTHER;
     }
@@ -180,9 +179,19 @@ TSM_INLINE const char *read_phase(tsm_json *json, const char *at, tsm_chrome_eve
     return at;
 }
 
-TSM_INLINE const char *read_member(tsm_json *json, const char *at, tsm_chrome_batch *batch, tsm_chrome_event *event)
+TSM_INLINE const char *read_args(tsm_json *json, const char *at, tsm_chrome_event *event)
 {
-    event_key key = take_usual_key(&at);
+    tsm_json_value value;
+    const char *end = memcmp(at, "{}", 2) == 0 ? at + 2 : tsm_json_read_item(json, at, '}', &value);
+    if (end && *at == '{')
+        event->args = (tsm_str){at, (size_t)(end - at)};
+    return end;
+}
+
+/* `at` is after the key, unless that is KEY_OTHER. */
+TSM_INLINE const char *read_member(tsm_json *json, const char *at, event_key key, tsm_chrome_batch *batch,
+                                   tsm_chrome_event *event)
+{
     if (key == KEY_OTHER)
         return read_rare_member(json, at, batch, event);
     if (!(at = tsm_json_pass_colon(json, at)))
@@ -208,9 +217,7 @@ TSM_INLINE const char *read_member(tsm_json *json, const char *at, tsm_chrome_ba
             set_id(event, value.text);
         return at;
     default:
-        if ((at = tsm_json_read_item(json, at, '}', &value)) && value.type == TSM_JSON_OBJECT)
-            event->args = value.text;
-        return at;
+        return read_args(json, at, event);
     }
 }
 
@@ -220,12 +227,18 @@ static const char *read_object(tsm_json *json, const char *at, tsm_chrome_batch 
     json->repairs = 0;
     at = tsm_json_skip_blanks(at + 1);
     event->ts = event->dur = TSM_CHROME_NO_TIME;
-    event->args = event->id = TSM_STR("");
+    event->args = TSM_STR("");
+    event->id = TSM_STR("");
     event->name = event->category = event->pid = event->tid = event->scope = 0;
     event->phase = event->reach = '\0';
     event->flags = *at == '}' ? TSM_CHROME_EMPTY : 0;
-    while (*at != '}') {
-        if (!(at = read_member(json, at, batch, event)) || !(at = tsm_json_pass_comma(json, at, '}')))
+    for (unsigned seen = 0; *at != '}';) {
+        event_key key = take_usual_key(&at);
+        /* A key that comes twice shows that a guess at the end of a string ran on into the next event. */
+        if (TSM_UNLIKELY(seen & 1u << key & ~(1u << KEY_OTHER)) && json->stray_quotes)
+            return tsm_json_fail(json, at - 1);
+        seen |= 1u << key;
+        if (!(at = read_member(json, at, key, batch, event)) || !(at = tsm_json_pass_comma(json, at, '}')))
             return NULL;
     }
     event->repairs = (uint8_t)json->repairs;

@@ -122,14 +122,14 @@ TSM_INLINE bool needs_args(const tsm_chrome_reading *r, const tsm_chrome_event *
            event->args.size > strlen("{}");
 }
 
+/* The span is built in each branch, so that the usual one writes it straight into the emitter. */
 TSM_INLINE void emit(tsm_chrome_reading *r, const tsm_chrome_event *event, known_site site, uint32_t track, int64_t end)
 {
-    tsm_span span = {.start = event->ts, .end = end, .site = site.id, .track = track};
     if (needs_args(r, event, site.has_text)) {
         tsm_chrome_args args = args_of(r, event);
-        tsm_chrome_emit(&r->details, span, &args, NULL);
+        tsm_chrome_emit(&r->details, (tsm_span){event->ts, end, 0, site.id, track}, &args, NULL);
     } else {
-        tsm_emit_span(r->emitter, span);
+        tsm_emit_span(r->emitter, (tsm_span){event->ts, end, 0, site.id, track});
     }
 }
 
