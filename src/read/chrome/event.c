@@ -245,6 +245,11 @@ static const char *read_object(tsm_json *json, const char *at, tsm_chrome_batch 
     return at + 1;
 }
 
+static bool quotes_may_be_to_blame(const tsm_json *json)
+{
+    return json->failure == TSM_JSON_BAD || (json->failure == TSM_JSON_SHORT && json->final);
+}
+
 /* A stray quote can also make an event seem to end early, so what follows it is part of the evidence. */
 static const char *read_event(tsm_json *json, const char *at, tsm_chrome_batch *batch, tsm_chrome_event *event)
 {
@@ -253,7 +258,7 @@ static const char *read_event(tsm_json *json, const char *at, tsm_chrome_batch *
         return end;
     if (end == json->end && !json->final)
         return tsm_json_fail(json, end);
-    if (end ? (uint8_t)*end <= ' ' || *end == ']' || *end == '{' : json->failure == TSM_JSON_SHORT && !json->final)
+    if (end ? (uint8_t)*end <= ' ' || *end == ']' || *end == '{' : !quotes_may_be_to_blame(json))
         return end;
     bool whole = end != NULL;
     json->stray_quotes = true;
@@ -261,7 +266,7 @@ static const char *read_event(tsm_json *json, const char *at, tsm_chrome_batch *
     json->stray_quotes = false;
     if (end)
         event->flags |= TSM_CHROME_STRAY_QUOTES;
-    else if (whole && (json->failure == TSM_JSON_BAD || json->final))
+    else if (whole && (json->failure != TSM_JSON_SHORT || json->final))
         return read_object(json, at, batch, event);
     return end;
 }

@@ -1,7 +1,7 @@
 #include "read/json/parse.h"
 
-/* How far the end of a string is looked for past a stray quote, and the colon of a key past its opening quote. */
-enum { LONGEST_GUESS = 64 * 1024, LONGEST_KEY = 256 };
+/* Bounds on the guess at where a string ends, so that a damaged one costs little. */
+enum { MOST_STRAY_QUOTES = 100, LONGEST_KEY = 256 };
 
 bool tsm_json_pad(tsm_buf *window)
 {
@@ -76,13 +76,12 @@ static bool ends_path(tsm_json *json, const char *at, char closer, bool seen_bad
 /* `closer` is 0 for a string that ends at its first quote, whatever follows. */
 static const char *read_string(tsm_json *json, const char *quote, char closer, tsm_json_value *value)
 {
-    const char *start = quote + 1, *stray = NULL;
+    const char *start = quote + 1;
+    unsigned strays = 0;
     bool bad_escape = false;
     value->type = TSM_JSON_STRING;
     for (const char *at = start; !json->failure; at++) {
         at = tsm_json_string_stop(at);
-        if (stray && at - stray > LONGEST_GUESS)
-            return tsm_json_fail(json, stray);
         if (at >= json->end)
             return tsm_json_fail(json, at);
         if (*at == '\\') {
@@ -98,10 +97,9 @@ static const char *read_string(tsm_json *json, const char *quote, char closer, t
         } else if (!closer || follows_item(json, at + 1, closer)) {
             value->text = (tsm_str){start, (size_t)(at - start)};
             return json->failure ? NULL : at + 1;
-        } else if (!json->failure && opens_record(json, start, at)) {
+        } else if (!json->failure && (++strays > MOST_STRAY_QUOTES || opens_record(json, start, at))) {
             return tsm_json_fail(json, at);
         } else {
-            stray = stray ? stray : at;
             repair(json, TSM_JSON_INNER_QUOTE);
         }
     }
@@ -166,8 +164,10 @@ static const char *skip_container(tsm_json *json, const char *start, unsigned de
         if (stop > json->end && !json->final)
             return tsm_json_fail(json, json->end);
     }
-    if (depth == TSM_JSON_DEEPEST)
-        return tsm_json_fail(json, start);
+    if (depth == TSM_JSON_DEEPEST) {
+        json->failure = TSM_JSON_TOO_DEEP;
+        return NULL;
+    }
     tsm_json_walk walk = tsm_json_enter(start);
     walk.depth = depth + 1;
     for (tsm_json_value key, value; tsm_json_next(json, &walk, &key, &value);)

@@ -8,12 +8,13 @@
 #include "base/buf.h"
 #include "read/json/scan.h"
 
-enum { TSM_JSON_DEEPEST = 256 };
+enum { TSM_JSON_DEEPEST = 128 };
 
 typedef enum {
     TSM_JSON_SOUND,
     TSM_JSON_SHORT, /* The window ended first. */
     TSM_JSON_BAD,
+    TSM_JSON_TOO_DEEP,
 } tsm_json_failure;
 
 /* The faults that are read past. */
