@@ -1,0 +1,99 @@
+/* How a question treats several files, folders, and files that are not traces. */
+#include "support/events.h"
+
+#include <tracesum/tracesum.h>
+
+#include <sys/stat.h>
+
+static const char *job_folder(void)
+{
+    mkdir(tsm_test_path("job"), 0700);
+    tsm_test_kineto("job/rank10.json", TSM_SLICE("work", 1, 0, 10), ",'distributedInfo':{'rank':10}");
+    tsm_test_kineto("job/rank2.json", TSM_SLICE("work", 1, 0, 20), ",'distributedInfo':{'rank':2}");
+    tsm_test_file("job/notes.txt", "not a trace\n");
+    tsm_test_json("job/settings.json", "{'batch':32}");
+    return tsm_test_path("job");
+}
+
+TSM_TEST(a_folder_stands_for_its_traces)
+{
+    tsm_test_run run = tsm_test_cli("stats", job_folder(), "--by=rank", "--format=csv");
+    assert_string_equal(tsm_test_columns(run.out, "rank,total_ns"), "2,20000\n10,10000\n");
+    tsm_assert_contains(run.err, "2 files that are not traces were passed over");
+    tsm_assert_rows("duration_ns", "20000\n10000\n", "spans", job_folder(), "-q");
+}
+
+TSM_TEST(a_broken_trace_in_a_folder_is_named_and_left_out)
+{
+    const char *folder = job_folder();
+    tsm_test_run run = tsm_test_shell("gzip < %s/rank2.json | head -c 12 > %s/cut.gz", folder, folder);
+    assert_int_equal(run.exit_code, 0);
+    run = tsm_test_cli("stats", folder, "--format=csv");
+    assert_string_equal(tsm_test_columns(run.out, "count"), "2\n");
+    tsm_assert_contains(run.err, "cut.gz");
+    tsm_assert_refused(tsm_test_cli("stats", folder, "--strict"), 1, "cut.gz");
+}
+
+TSM_TEST(what_is_no_trace_gets_one_line)
+{
+    mkdir(tsm_test_path("bare"), 0700);
+    tsm_assert_refused(tsm_test_cli("stats", tsm_test_path("bare")), 1, "holds no trace");
+    tsm_assert_refused(tsm_test_cli("stats", tsm_test_file("empty", "")), 1, "empty: the file is empty");
+    tsm_assert_refused(tsm_test_cli("stats", tsm_test_file("text", "hello\n")), 1, "text: not a trace");
+    tsm_assert_refused(tsm_test_cli("stats", tsm_test_path("absent")), 1, "absent: ");
+}
+
+TSM_TEST(a_trace_is_never_overwritten)
+{
+    const char *folder = job_folder(), *trace = tsm_test_path("job/rank2.json"), *before = tsm_test_read(trace).data;
+    tsm_assert_refused(tsm_test_cli("stats", "-q", folder, "-o", trace), 1, "rank2.json");
+    tsm_assert_refused(tsm_test_cli("spans", trace, "-o", trace), 1, "rank2.json");
+    assert_string_equal(tsm_test_read(trace).data, before);
+}
+
+TSM_TEST(the_overview_ranks_by_self_time)
+{
+    const char *path = tsm_test_trace(TSM_SLICE("main", 1, 0, 100) TSM_SLICE("leaf", 1, 10, 80));
+    const char *rows = tsm_test_columns(tsm_test_csv("overview", path), "name,total_ns,share_pct,text");
+    tsm_assert_contains(rows,
+                        "length,,,100.0 us\nholds,,,\"2 spans, 1 thread\"\nleaf,80000,80.0000,\nmain,20000,20.0000,\n");
+}
+
+static bool refuse(void *context, const char *path, uint64_t done, uint64_t total)
+{
+    (void)context, (void)path, (void)done, (void)total;
+    return false;
+}
+
+TSM_TEST(the_library_checks_the_options_size_and_can_be_stopped)
+{
+    const char *path = tsm_test_trace(TSM_SLICE("work", 1, 0, 10));
+    tsm_text_list paths = {&path, 1};
+    tsm_table *table = NULL;
+    tsm_error err;
+    struct {
+        tsm_options known;
+        size_t from_a_later_release;
+    } newer = {{.size = sizeof newer}, 0};
+    tsm_assert_ok(tsm_stats(paths, &newer.known, &table, &err), &err);
+    assert_int_equal(tsm_table_row_count(table), 1);
+    tsm_table_free(table);
+    newer.from_a_later_release = 1;
+    assert_int_equal(tsm_stats(paths, &newer.known, &table, &err), TSM_USAGE);
+    assert_int_equal(tsm_stats(paths, &(tsm_options){0}, &table, &err), TSM_USAGE);
+    tsm_options stopping = {.size = sizeof stopping, .on_progress = refuse};
+    assert_int_equal(tsm_stats(paths, &stopping, &table, &err), TSM_STOPPED);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_folder_stands_for_its_traces),
+        cmocka_unit_test(a_broken_trace_in_a_folder_is_named_and_left_out),
+        cmocka_unit_test(what_is_no_trace_gets_one_line),
+        cmocka_unit_test(a_trace_is_never_overwritten),
+        cmocka_unit_test(the_overview_ranks_by_self_time),
+        cmocka_unit_test(the_library_checks_the_options_size_and_can_be_stopped),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
