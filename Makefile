@@ -29,7 +29,7 @@ all:
 demo:
 	@scripts/packages install build
 	$(build_program)
-	$(BUILD)/tracesum examples/training-step.json.gz
+	$(BUILD)/tracesum examples/compile.json.gz
 
 test:
 	@scripts/packages install build test

@@ -1,25 +1,12 @@
 #include "api/request.h"
 
+#include "api/sized.h"
+
 #include <tracesum/tracesum.h>
 
 const char *tsm_version(void)
 {
     return TSM_VERSION_TEXT;
-}
-
-/* An older caller's struct is shorter, and the rest stays zero. A newer one's may be longer, if the rest is unused. */
-static tsm_status copy_options(const tsm_options *given, tsm_options *whole, tsm_error *err)
-{
-    if (given && given->size < offsetof(tsm_options, budget) + sizeof given->budget)
-        return tsm_fail(err, TSM_USAGE, "the options have no size: start from TSM_OPTIONS_INIT");
-    for (size_t at = sizeof *whole; given && at < given->size; at++) {
-        if (((const char *)given)[at] != 0)
-            return tsm_fail(err, TSM_USAGE, "an option is set that tracesum %s does not have", tsm_version());
-    }
-    if (given)
-        memcpy(whole, given, TSM_MIN(given->size, sizeof *whole));
-    whole->size = sizeof *whole;
-    return TSM_OK;
 }
 
 static tsm_status list_files(tsm_request *request, tsm_error *err)
@@ -39,7 +26,7 @@ tsm_status tsm_request_open(tsm_request *request, tsm_text_list paths, const tsm
 {
     *request = (tsm_request){.paths = paths};
     int time_scale;
-    TSM_TRY(copy_options(options, &request->options, err));
+    TSM_TRY(tsm_copy_sized(options, &request->options, sizeof request->options, "TSM_OPTIONS_INIT", err));
     TSM_TRY(tsm_criteria_parse(&request->options, &request->criteria, err));
     TSM_TRY(tsm_time_scale(&request->options, &time_scale, err));
     if (paths.count == 0)
@@ -50,8 +37,10 @@ tsm_status tsm_request_open(tsm_request *request, tsm_text_list paths, const tsm
 
 tsm_status tsm_request_choose_order(tsm_request *request, const char *main_column, tsm_error *err)
 {
-    return tsm_order_choose(request->table, main_column, request->options.sort, request->options.top, &request->order,
-                            err);
+    TSM_TRY(tsm_order_choose(request->table, main_column, request->options.sort, request->options.top, &request->order,
+                             err));
+    request->table->columns.items[request->order.column].show &= ~(unsigned)TSM_SHOW_IF_ROOM;
+    return TSM_OK;
 }
 
 tsm_status tsm_request_blame(const tsm_request *request, tsm_status status, tsm_error *err)

@@ -124,7 +124,7 @@ static tsm_status run_reader(tsm_source *source, relay *r, bool last, tsm_error 
 static tsm_status replay_nested(tsm_trace *trace, tsm_store *store, const tsm_sink *sink, tsm_error *err)
 {
     tsm_emitter *emitter;
-    TSM_TRY(tsm_store_sort(store, err));
+    TSM_TRY(tsm_store_sort(store, trace, err));
     TSM_TRY(tsm_emitter_new(trace, sink, &emitter, err));
     tsm_status status = tsm_store_emit_nested(store, emitter, err);
     tsm_emitter_free(emitter);

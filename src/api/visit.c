@@ -3,6 +3,8 @@
 
 #include "analyze/window.h"
 
+#include <sys/stat.h>
+
 typedef struct {
     tsm_request *request;
     const tsm_visitor *visitor;
@@ -155,6 +157,26 @@ static tsm_status conclude(const walk *w, tsm_error *err)
     if (others > 0)
         tsm_warn(&w->request->options, "%zu %s passed over", others,
                  others == 1 ? "file that is not a trace was" : "files that are not traces were");
+    if (w->request->files.repeated > 0)
+        tsm_warn(&w->request->options, "each file is read once, so %zu repeated %s passed over",
+                 w->request->files.repeated, w->request->files.repeated == 1 ? "name was" : "names were");
+    return TSM_OK;
+}
+
+/* A slip in the last name is told before the first file is read, and before any of its rows are given. */
+static tsm_status check_named_files(tsm_request *request, tsm_error *err)
+{
+    for (size_t file = 1; file < request->files.files.count; file++) {
+        const tsm_listed_file *listed = &request->files.files.items[file];
+        struct stat about;
+        if (listed->from_folder || strcmp(listed->path, "-") == 0 ||
+            (stat(listed->path, &about) == 0 && !S_ISREG(about.st_mode)))
+            continue;
+        tsm_source source;
+        tsm_status status = open_source(request, listed->path, &source, err);
+        tsm_source_close(&source);
+        TSM_TRY(status);
+    }
     return TSM_OK;
 }
 
@@ -162,8 +184,8 @@ tsm_status tsm_request_visit(tsm_request *request, const tsm_visitor *visitor, t
 {
     walk w = {.request = request, .visitor = visitor};
     size_t count = request->files.files.count;
-    tsm_status status = TSM_OK;
-    if (request->criteria.shared_clock && count > 1 && must_settle(&w))
+    tsm_status status = check_named_files(request, err);
+    if (status == TSM_OK && request->criteria.shared_clock && count > 1 && must_settle(&w))
         status = find_shared_zero(&w, err);
     for (size_t file = 0; status == TSM_OK && file < count; file++)
         status = visit_file(&w, file, err);

@@ -2,7 +2,6 @@
 
 #include "cli/console.h"
 
-#include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -24,13 +23,18 @@ static tsm_write_options write_options_for(const tsm_invocation *invocation)
     return options;
 }
 
+/* How many rows will be shown; 0 for all. */
+static size_t screen_rows(const tsm_invocation *invocation, const tsm_write_options *write)
+{
+    return !invocation->options.output && (!write->format || strcmp(write->format, "table") == 0) ? write->max_rows : 0;
+}
+
 /* A pipe may well end at the screen, through `less` or `head`. */
 static bool may_reach_screen(const tsm_invocation *invocation, const tsm_write_options *write)
 {
     struct stat about;
     bool to_file = invocation->options.output || (fstat(STDOUT_FILENO, &about) == 0 && S_ISREG(about.st_mode));
-    bool one_screen = write->max_rows > 0 && (!write->format || strcmp(write->format, "table") == 0);
-    return !to_file && !one_screen;
+    return !to_file && screen_rows(invocation, write) == 0;
 }
 
 static tsm_status print_page(void *context, const tsm_table *page, tsm_error *err)
@@ -48,22 +52,14 @@ static tsm_status print_page(void *context, const tsm_table *page, tsm_error *er
     return a->notes.failed ? tsm_fail_memory(err) : tsm_writer_add(a->writer, page, err);
 }
 
-/* Rows cannot be taken back, so a mistyped second file must be caught before the first is listed. */
-static tsm_status check_files_exist(tsm_text_list files, tsm_error *err)
-{
-    for (size_t i = 1; i < files.count; i++) {
-        if (strcmp(files.items[i], "-") != 0 && access(files.items[i], R_OK) != 0)
-            return tsm_fail_errno(err, errno, "%s", files.items[i]);
-    }
-    return TSM_OK;
-}
-
-static tsm_status ask(const tsm_command *command, const tsm_invocation *invocation, answer *a, tsm_error *err)
+static tsm_status ask(const tsm_command *command, const tsm_invocation *invocation, size_t rows_shown, answer *a,
+                      tsm_error *err)
 {
     tsm_options options = invocation->options;
     if (!invocation->quiet)
         tsm_console_attach(&a->console, &options);
-    TSM_TRY(check_files_exist(invocation->files, err));
+    if (command->fits_screen && rows_shown > 0)
+        options.top = rows_shown;
     if (command->ask_pages)
         return command->ask_pages(invocation->files, &options, print_page, a, err);
     tsm_table *table;
@@ -87,7 +83,7 @@ int tsm_answer(const tsm_command *command, const tsm_invocation *invocation)
     /* The output is opened first, so that a bad one does not wait for a long read. */
     tsm_status status = tsm_writer_open(invocation->options.output, &write, &a.writer, &err);
     if (status == TSM_OK)
-        status = ask(command, invocation, &a, &err);
+        status = ask(command, invocation, screen_rows(invocation, &write), &a, &err);
     tsm_console_clear(&a.console);
     if (status == TSM_OK)
         status = tsm_writer_finish(a.writer, &err);

@@ -74,6 +74,7 @@ typedef struct {
     int (*run)(const tsm_invocation *invocation); /* Gives the exit status. */
     int (*stand_in)(int argc, char **argv);       /* Parses another tool's options itself, and prints its own help. */
 
+    bool fits_screen;      /* Its first rows are not its top ones, so a terminal asks for as many as fit. */
     const char *link_name; /* Run under this name, the program is this stand-in. */
 } tsm_command;
 

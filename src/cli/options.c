@@ -10,7 +10,7 @@ static const tsm_option choosing[] = {
     {"--track", "TEXT", "Only threads and queues whose name contains TEXT", TSM_SETS(options.track)},
     {"--from", "T", "Start of the window, such as 1.5s or 200ms", TSM_SETS(options.from)},
     {"--to", "T", "End of the window", TSM_SETS(options.to)},
-    {"--frames", "A:B", "A window given in frames", TSM_SETS(options.frames)},
+    {"--frames", "A:B", "A window given in frames or profiler steps, both included", TSM_SETS(options.frames)},
     {"--within", "RE", "Only what happens during spans that match RE, and the device work launched then",
      TSM_SETS(options.within)},
     {"--rename", "RE=TEXT", "Fold names together; may be repeated", TSM_SETS(options.renames)},

@@ -20,7 +20,7 @@ static tsm_status add_regular_file(tsm_file_list *list, const char *path, const 
     uint64_t index = tsm_map_get(&list->seen, info->st_dev, info->st_ino);
     if (index < list->files.count) {
         list->files.items[index].from_folder &= from_folder;
-        list->passed_over++;
+        list->repeated++;
         return TSM_OK;
     }
     if (!tsm_map_put(&list->seen, info->st_dev, info->st_ino, list->files.count))

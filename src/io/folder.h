@@ -15,7 +15,8 @@ typedef struct {
 /* Zeroed is empty. */
 typedef struct {
     TSM_VEC(tsm_listed_file) files;
-    size_t passed_over; /* Entries of folders that are not regular files, and further names of a listed file. */
+    size_t passed_over; /* Entries of folders that are not regular files. */
+    size_t repeated;    /* Further names of a listed file. */
     tsm_map seen;       /* By device and inode: each file's index in `files`, and 0 for each folder. */
     tsm_arena arena;
 } tsm_file_list;

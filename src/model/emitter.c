@@ -2,7 +2,8 @@
 
 static void empty(tsm_emitter *emitter)
 {
-    emitter->span_count = emitter->link_count = emitter->sample_count = emitter->details_set = 0;
+    emitter->span_count = emitter->link_count = emitter->sample_count = emitter->launch_count = 0;
+    emitter->details_set = 0;
     tsm_arena_clear(&emitter->copies);
 }
 
@@ -30,9 +31,11 @@ void tsm_emitter_send(tsm_emitter *emitter)
     tsm_batch batch = {.spans = emitter->spans,
                        .links = emitter->links,
                        .samples = emitter->samples,
+                       .launches = emitter->launches,
                        .span_count = emitter->span_count,
                        .link_count = emitter->link_count,
-                       .sample_count = emitter->sample_count};
+                       .sample_count = emitter->sample_count,
+                       .launch_count = emitter->launch_count};
     if (tsm_emitter_needs(emitter, TSM_NEED_TEXT | TSM_NEED_ARGS)) {
         blank_details_to_end(emitter);
         batch.details = emitter->details;
@@ -122,5 +125,14 @@ void tsm_emit_sample(tsm_emitter *emitter, tsm_sample sample)
         return;
     emitter->samples[emitter->sample_count] = sample;
     if (++emitter->sample_count == TSM_BATCH_SIZE)
+        tsm_emitter_send(emitter);
+}
+
+void tsm_emit_launch(tsm_emitter *emitter, tsm_span call)
+{
+    if (!tsm_emitter_needs(emitter, TSM_NEED_LAUNCHES))
+        return;
+    emitter->launches[emitter->launch_count] = call;
+    if (++emitter->launch_count == TSM_BATCH_SIZE)
         tsm_emitter_send(emitter);
 }

@@ -11,7 +11,7 @@ typedef struct {
     tsm_sink sink;
     tsm_trace *trace;
     tsm_status status;
-    size_t span_count, link_count, sample_count;
+    size_t span_count, link_count, sample_count, launch_count;
     size_t details_set; /* Spans from here on have no detail yet. */
     tsm_arena copies;
     tsm_error error;
@@ -19,6 +19,7 @@ typedef struct {
     tsm_detail details[TSM_BATCH_SIZE];
     tsm_link links[TSM_BATCH_SIZE];
     tsm_sample samples[TSM_BATCH_SIZE];
+    tsm_span launches[TSM_BATCH_SIZE];
 } tsm_emitter;
 
 TSM_MUST_USE tsm_status tsm_emitter_new(tsm_trace *trace, const tsm_sink *sink, tsm_emitter **out, tsm_error *err);
@@ -53,6 +54,7 @@ static inline void tsm_emit_span(tsm_emitter *emitter, tsm_span span)
 void tsm_emit_detailed_span(tsm_emitter *emitter, tsm_span span, tsm_detail detail);
 void tsm_emit_link(tsm_emitter *emitter, tsm_link link);
 void tsm_emit_sample(tsm_emitter *emitter, tsm_sample sample);
+void tsm_emit_launch(tsm_emitter *emitter, tsm_span call);
 
 /* The opening bracket of `span`, for a sink that needs nesting. */
 static inline void tsm_emit_opening(tsm_emitter *emitter, tsm_span span)

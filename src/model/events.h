@@ -15,7 +15,7 @@
 typedef struct {
     int64_t start;
     int64_t end;     /* Not before `start`, or one of the values above. */
-    uint64_t launch; /* Equal on a call and on the device work that it launched; 0 if unknown. */
+    uint64_t launch; /* See TSM_NEED_LAUNCHES; 0 if unknown. */
     uint32_t site, track;
 } tsm_span;
 
@@ -64,7 +64,8 @@ typedef struct {
     const tsm_detail *details; /* One for each span, if the sink needs text or arguments. */
     const tsm_link *links;
     const tsm_sample *samples;
-    size_t span_count, link_count, sample_count;
+    const tsm_span *launches;
+    size_t span_count, link_count, sample_count, launch_count;
 } tsm_batch;
 
 enum {
@@ -75,12 +76,17 @@ enum {
     /* Spans come as balanced brackets: first a copy whose end is TSM_OPENS, then the span's children, in order of
      * time, then the span itself. One that belongs to no stack comes while nothing is open. */
     TSM_NEED_NESTING = 1 << 4,
+    /* Device work has a launch id where it is known, unique within the file. Each call with such an id is also given
+     * among the launches, whatever kinds the sink wants, and whether or not it turns out to own any work. Where a
+     * format has no call, a launch is a point on a thread, with site 0. */
+    TSM_NEED_LAUNCHES = 1 << 5,
 };
 
 /* A consumer of events. It is called on the thread that runs the pass, in an order that depends only on the file. */
 typedef struct {
     unsigned needs;
-    /* The kinds of span that it has a use for. A reader may save time by leaving others out, but need not. */
+    /* The kinds of span that it has a use for. A reader may save time by leaving others out, but need not. Unless
+     * this is every kind, the sink may drop others as they come, so a reader that changes a kind must restart. */
     unsigned kinds;
     tsm_status (*take)(void *context, const tsm_batch *batch, tsm_error *err);
     /* Forget all that was taken: the reader begins again. This happens only in the first pass over a file. */

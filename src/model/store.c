@@ -60,9 +60,9 @@ static bool holds(const tsm_span *outer, const tsm_span *inner)
 
 /* Of two spans with the same times, only the producer's habit tells which is the parent: some write a span when it
  * begins, others when it ends. The neighbours that do differ show the habit. */
-static bool children_come_first(const tsm_span_list *list)
+static bool children_come_first(const tsm_span_list *list, const tsm_track *track)
 {
-    ptrdiff_t votes = 0;
+    ptrdiff_t votes = track->emitted_at_end;
     for (size_t i = 1; i < list->count; i++)
         votes += holds(&list->items[i], &list->items[i - 1]) - holds(&list->items[i - 1], &list->items[i]);
     return votes > 0;
@@ -84,7 +84,7 @@ static void reverse_ties(tsm_span_list *list)
     }
 }
 
-tsm_status tsm_store_sort(tsm_store *store, tsm_error *err)
+tsm_status tsm_store_sort(tsm_store *store, const tsm_trace *trace, tsm_error *err)
 {
     for (size_t track = 0; track < store->tracks.count; track++) {
         tsm_span_list *list = &store->tracks.items[track];
@@ -93,7 +93,7 @@ tsm_status tsm_store_sort(tsm_store *store, tsm_error *err)
         tsm_span *spare = malloc(list->count / 2 * sizeof *spare);
         if (!spare)
             return tsm_fail_memory(err);
-        bool reverse = children_come_first(list);
+        bool reverse = children_come_first(list, &trace->tracks.items[track]);
         merge_sort(list->items, list->count, spare);
         if (reverse)
             reverse_ties(list);

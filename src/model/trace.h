@@ -28,8 +28,8 @@ typedef enum {
     TSM_TRACK_OTHER,
     TSM_TRACK_PROCESS,
     TSM_TRACK_THREAD,
-    TSM_TRACK_DEVICE,
-    TSM_TRACK_QUEUE,
+    TSM_TRACK_DEVICE, /* Its id is the producer's bare number for the device. */
+    TSM_TRACK_QUEUE,  /* A child of a device, with the stream's bare number. All device work is on one of these. */
 } tsm_track_type;
 
 /* Where spans happen. Track 0 is the root, for what belongs to the whole trace. A parent's id is below its child's. */
@@ -38,6 +38,8 @@ typedef struct {
     uint32_t id;   /* The producer's own, as a string: "4711". */
     uint32_t name; /* A string; 0 if it has none. */
     tsm_track_type type;
+    bool work_nests;     /* A queue on which device work inside other work is a part of that, and counts once. */
+    bool emitted_at_end; /* Some of its spans are pairs of records, so those come after their children. */
 } tsm_track;
 
 /* Gives the name to use for `name`, borrowed until the next call; its `data` is NULL on failure. */

@@ -6,7 +6,7 @@
 /* The first match wins: formats with a magic number go before those we must guess at. */
 static const tsm_reader readers[] = {
     {.name = "tracy", .sniff = tsm_tracy_sniff, .read = tsm_tracy_read, .nests = true},
-    {.name = "chrome", .sniff = tsm_chrome_sniff, .read = tsm_chrome_read},
+    {.name = "chrome", .sniff = tsm_chrome_sniff, .read = tsm_chrome_read, .guesses = true},
     {.name = NULL},
 };
 

@@ -31,7 +31,7 @@ TSM_TEST(the_tree_merges_by_path)
     tsm_assert_rows("path,count,total_ns,self_ns",
                     "main,2,200000,60000\nmain;f,2,100000,60000\nmain;f;f,2,40000,30000\nmain;f;f;g,2,10000,10000\n"
                     "main;g,2,40000,40000\n",
-                    "tree", path, path);
+                    "tree", path, tsm_test_write("copy.json", tsm_test_read(path)));
     tsm_assert_rows("path", "main\nmain;f\nmain;g\n", "tree", path, "--top=3");
     tsm_assert_rows("path", "main\nmain;g\nmain;f\n", "tree", path, "--top=3", "--sort=name:desc");
     tsm_assert_rows("path,count", "main,1\nmain;g,2\n", "tree", path, "--exclude=^f$");

@@ -9,4 +9,5 @@ const tsm_command tsm_tree_command = {
                  {"One thread's tree", "--track main capture.tracy"}},
     .shared = TSM_QUESTION_GROUPS,
     .ask = tsm_tree,
+    .fits_screen = true,
 };

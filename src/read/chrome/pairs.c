@@ -86,6 +86,7 @@ static void end_span(tsm_chrome_pairs *pairs, size_t *top, const tsm_chrome_edge
         open_span *open = &pairs->open.items[index];
         open->span.end = edge->time;
         tsm_trace_cover(pairs->trace, edge->time, edge->time);
+        pairs->trace->tracks.items[open->span.track].emitted_at_end = true;
         tsm_chrome_emit(pairs->details, open->span, open->args, edge->args);
         free(open->args);
         *link = open->below;
