@@ -23,7 +23,7 @@ static void assert_listed(const char *paths, const char *expected, size_t passed
         tsm_buf_printf(&text, "%s%s%s", i ? " " : "", list.files.items[i].path,
                        list.files.items[i].from_folder ? "*" : "");
     assert_string_equal(tsm_test_keep(&text).data, expected);
-    assert_int_equal(list.passed_over, passed_over);
+    assert_int_equal(list.passed_over + list.repeated, passed_over);
     tsm_file_list_free(&list);
 }
 
