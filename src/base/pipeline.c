@@ -82,13 +82,23 @@ static void run_work(tsm_pipeline *p, uint64_t chunk)
         pthread_cond_signal(&p->chunk_done);
 }
 
+/* A lane's state is in this core's cache now, so the thread stays with the lane while it has chunks. */
+static void run_lane(tsm_pipeline *p, uint64_t chunk)
+{
+    size_t lanes = p->plan.lanes;
+    do {
+        run_work(p, chunk);
+        chunk += lanes;
+    } while (lanes > 1 && chunk < p->filled && !p->stopping);
+}
+
 /* Helpers fill first, since filling is serial and may be the slowest stage. The caller works first, since what it
  * waits for is a finished chunk. */
 static bool run_one_job(tsm_pipeline *p, bool fill_first)
 {
     uint64_t chunk;
     if (!(fill_first && can_fill(p)) && find_work(p, &chunk))
-        run_work(p, chunk);
+        run_lane(p, chunk);
     else if (can_fill(p))
         run_fill(p);
     else
