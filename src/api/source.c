@@ -67,16 +67,19 @@ tsm_status tsm_source_open(tsm_source *source, const char *path, const tsm_optio
     return TSM_OK;
 }
 
+bool tsm_source_report_progress(const tsm_source *source)
+{
+    const tsm_options *options = source->options;
+    uint64_t done, total;
+    tsm_input_progress(source->input, &done, &total);
+    return !options->on_progress || options->on_progress(options->context, source->trace->path, done, total);
+}
+
 static tsm_status relay_batch(void *context, const tsm_batch *batch, tsm_error *err)
 {
     relay *r = context;
-    const tsm_options *options = r->source->options;
-    if (options->on_progress) {
-        uint64_t done, total;
-        tsm_input_progress(r->source->input, &done, &total);
-        if (!options->on_progress(options->context, r->source->trace->path, done, total))
-            return tsm_fail(err, TSM_STOPPED, "stopped");
-    }
+    if (!tsm_source_report_progress(r->source))
+        return tsm_fail(err, TSM_STOPPED, "stopped");
     tsm_batch passed_on = *batch;
     if (r->store) {
         TSM_TRY(tsm_store_add(r->store, batch->spans, batch->span_count, err));

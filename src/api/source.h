@@ -20,6 +20,8 @@ TSM_MUST_USE tsm_status tsm_source_open(tsm_source *source, const char *path, co
 /* Runs one pass. It meets TSM_NEED_NESTING for every format, but then perhaps without text and arguments.
  * A NULL `sink` only settles the trace. No pass may follow one that is `last`. */
 TSM_MUST_USE tsm_status tsm_source_scan(tsm_source *source, const tsm_sink *sink, bool last, tsm_error *err);
+/* For a caller that reads the input itself; a pass does this on its own. False if the callback asks to stop. */
+bool tsm_source_report_progress(const tsm_source *source);
 /* Fails if the options are strict and a record has been lost. Every pass ends with this. */
 TSM_MUST_USE tsm_status tsm_source_check(const tsm_source *source, tsm_error *err);
 /* Gives one warning for each kind of problem. Call it once, after the last pass. */

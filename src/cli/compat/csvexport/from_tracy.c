@@ -4,6 +4,7 @@
 
 typedef struct {
     tsm_export *export;
+    const tsm_source *source;
     tsm_tracy_capture *capture;
 } feed;
 
@@ -72,7 +73,8 @@ static void take_plot(void *context, const tsm_tracy_plot *plot)
 
 static bool proceed(void *context)
 {
-    return !((feed *)context)->export->failed;
+    const feed *f = context;
+    return tsm_source_report_progress(f->source) && !f->export->failed;
 }
 
 static tsm_tracy_visitor visitor_for(feed *f)
@@ -93,7 +95,7 @@ static tsm_tracy_visitor visitor_for(feed *f)
 
 tsm_status tsm_export_from_tracy(tsm_export *export, tsm_source *source, tsm_error *err)
 {
-    feed f = {.export = export};
+    feed f = {.export = export, .source = source};
     tsm_tracy_visitor visitor = visitor_for(&f);
     tsm_input_forgo_rewind(source->input);
     tsm_status status = tsm_tracy_open(source->input, tsm_thread_count(source->options), &visitor,
