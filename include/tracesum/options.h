@@ -39,7 +39,7 @@ typedef struct {
 
     /* For some questions only; the others ignore them. */
     bool exact, self, links;
-    const char *by, *percentiles, *truncated_mean, *budget;
+    const char *by, *percentiles, *truncated_mean, *budget, *scope;
 } tsm_options;
 
 #define TSM_OPTIONS_INIT \

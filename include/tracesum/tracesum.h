@@ -30,6 +30,12 @@ TSM_API TSM_MUST_USE tsm_status tsm_tree(tsm_text_list paths, const tsm_options 
 /* The values of each plot or counter. */
 TSM_API TSM_MUST_USE tsm_status tsm_counters(tsm_text_list paths, const tsm_options *options, tsm_table **out,
                                              tsm_error *err);
+/* How busy each device was, and why it was idle. */
+TSM_API TSM_MUST_USE tsm_status tsm_gpu(tsm_text_list paths, const tsm_options *options, tsm_table **out,
+                                        tsm_error *err);
+/* Host and device time per marker or operator. */
+TSM_API TSM_MUST_USE tsm_status tsm_markers(tsm_text_list paths, const tsm_options *options, tsm_table **out,
+                                            tsm_error *err);
 
 /* `page` is borrowed for the call. Any status but TSM_OK ends the question, which then returns it. */
 typedef tsm_status (*tsm_page_callback)(void *context, const tsm_table *page, tsm_error *err);

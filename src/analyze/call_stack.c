@@ -5,10 +5,10 @@
 const tsm_problem_type tsm_unfinished_spans = {TSM_LOST, "span never ends and is left out",
                                                "spans never end and are left out"};
 
-static int64_t chosen_time(tsm_selection *selection, uint32_t track, int64_t start, int64_t end)
+static int64_t chosen_time(tsm_selection *selection, const tsm_span *span, int64_t start, int64_t end)
 {
     if (selection->limits_time)
-        return tsm_selection_overlap(selection, track, start, end);
+        return tsm_selection_overlap(selection, span, start, end);
     return end > start ? end - start : 0;
 }
 
@@ -26,10 +26,10 @@ int64_t tsm_call_close(tsm_call_stack *stack, tsm_selection *selection, const ts
         return 0;
     }
     if (parent) {
-        parent->children += chosen_time(selection, span->track, TSM_MAX(span->start, parent->covered_until), span->end);
+        parent->children += chosen_time(selection, span, TSM_MAX(span->start, parent->covered_until), span->end);
         parent->covered_until = TSM_MAX(parent->covered_until, span->end);
     }
-    int64_t whole = chosen_time(selection, span->track, span->start, span->end);
-    int64_t covered = call->children - chosen_time(selection, span->track, span->end, call->covered_until);
+    int64_t whole = chosen_time(selection, span, span->start, span->end);
+    int64_t covered = call->children - chosen_time(selection, span, span->end, call->covered_until);
     return whole - TSM_MAX(TSM_MIN(covered, whole), 0);
 }

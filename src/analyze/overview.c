@@ -70,6 +70,13 @@ void tsm_overview_note_trace(tsm_overview_facts *facts, const tsm_selection *sel
     }
 }
 
+void tsm_overview_facts_free(tsm_overview_facts *facts)
+{
+    tsm_string_pool_free(&facts->remarks);
+    tsm_string_pool_free(&facts->device_ids);
+    tsm_vec_free(&facts->devices_used);
+}
+
 static uint64_t count_spans(const tsm_stats_rows *rows, unsigned kinds)
 {
     uint64_t count = 0;
@@ -130,8 +137,15 @@ void tsm_overview_suggest(const tsm_overview_facts *facts, const tsm_stats_rows 
         add_quoted(&words, paths.items[i]);
     const char *files = words.size ? tsm_buf_text(&words) : " FILE...";
     tsm_overview_say(table, "Next", "every name", "tracesum stats%s", files);
-    if (count_spans(rows, TSM_STACK_KINDS) > 0)
+    if (facts->devices_used.count > 0) {
+        bool has_markers = count_spans(rows, TSM_KINDS(TSM_KIND_MARKER)) > 0;
+        tsm_overview_say(table, "Next", "why it is idle", "tracesum gpu --by stream%s", files);
+        if (has_markers || count_spans(rows, TSM_KINDS(TSM_KIND_HOST)) > 0)
+            tsm_overview_say(table, "Next", "who launched it", "tracesum markers%s%s",
+                             has_markers ? "" : " --kind host", files);
+    } else if (count_spans(rows, TSM_STACK_KINDS) > 0) {
         tsm_overview_say(table, "Next", "who calls what", "tracesum tree%s", files);
+    }
     if (facts->samples > 0)
         tsm_overview_say(table, "Next", "counters", "tracesum counters%s", files);
     table->failed |= words.failed;

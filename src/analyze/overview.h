@@ -2,6 +2,7 @@
 #ifndef TSM_ANALYZE_OVERVIEW_H
 #define TSM_ANALYZE_OVERVIEW_H
 
+#include "analyze/device_usage.h"
 #include "analyze/stats.h"
 
 /* What is known of the traces apart from their statistics. Zeroed is empty. */
@@ -12,9 +13,14 @@ typedef struct {
     int64_t rank, longest;
     uint64_t threads, devices, samples;
     tsm_string_pool remarks;
+    tsm_usage_list devices_used; /* Their ids are among `device_ids`. */
+    tsm_string_pool device_ids;
 } tsm_overview_facts;
 
 void tsm_overview_note_trace(tsm_overview_facts *facts, const tsm_selection *selection);
+/* False when out of memory. */
+bool tsm_overview_note_devices(tsm_overview_facts *facts, const tsm_usage_list *usage, const tsm_trace *trace);
+void tsm_overview_facts_free(tsm_overview_facts *facts);
 
 /* Groups by kind and name, with self time. */
 tsm_stats_plan tsm_overview_plan(void);
@@ -29,6 +35,7 @@ void tsm_overview_put_figure(tsm_table *table, const char *section, tsm_str name
 
 void tsm_overview_describe(const tsm_overview_facts *facts, const tsm_stats_rows *rows, tsm_text_list paths,
                            tsm_table *table);
+void tsm_overview_add_devices(const tsm_overview_facts *facts, tsm_table *table);
 /* The largest rows of each kind: `top` of each, or as many as suit one screen if that is 0. */
 void tsm_overview_add_largest(const tsm_stats_rows *rows, size_t top, tsm_table *table);
 void tsm_overview_suggest(const tsm_overview_facts *facts, const tsm_stats_rows *rows, tsm_text_list paths,

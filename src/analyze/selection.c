@@ -12,6 +12,7 @@ void tsm_selection_free(tsm_selection *s)
     for (size_t i = 0; i < s->within.count; i++)
         tsm_vec_free(&s->within.items[i]);
     tsm_vec_free(&s->within);
+    tsm_map_free(&s->launched_within);
     tsm_vec_free(&s->site_verdicts);
     tsm_vec_free(&s->tracks);
     tsm_arena_free(&s->labels);
@@ -87,23 +88,35 @@ bool tsm_selection_has_time(tsm_selection *s, uint32_t track, int64_t time)
     return time >= s->from && time < s->to && (!s->criteria->within || tsm_intervals_hold(within_on(s, track), time));
 }
 
-int64_t tsm_selection_overlap(tsm_selection *s, uint32_t track, int64_t start, int64_t end)
+static uint64_t place_key(const tsm_span *work)
+{
+    return (uint64_t)work->track << 32 | work->site;
+}
+
+bool tsm_selection_note_launch(tsm_selection *s, const tsm_span *launch, const tsm_span *work)
+{
+    return !tsm_intervals_hold(within_on(s, launch->track), launch->start) ||
+           tsm_map_put(&s->launched_within, place_key(work), (uint64_t)work->start, 0);
+}
+
+int64_t tsm_selection_overlap(tsm_selection *s, const tsm_span *span, int64_t start, int64_t end)
 {
     start = TSM_MAX(start, s->from);
     end = TSM_MIN(end, s->to);
-    if (end <= start)
-        return 0;
-    return s->criteria->within ? tsm_intervals_overlap(within_on(s, track), start, end) : end - start;
+    if (end <= start || !s->criteria->within)
+        return end > start ? end - start : 0;
+    if (TSM_DEVICE_WORK_KINDS & TSM_KINDS(s->trace->sites.items[span->site].kind))
+        return tsm_map_get(&s->launched_within, place_key(span), (uint64_t)span->start) != TSM_ABSENT ? end - start : 0;
+    return tsm_intervals_overlap(within_on(s, span->track), start, end);
 }
 
 int64_t tsm_selection_clip(tsm_selection *s, const tsm_span *span)
 {
-    if (span->end == span->start)
-        return tsm_selection_has_time(s, span->track, span->start) ? 0 : TSM_OUTSIDE;
-    if (!tsm_span_is_finished(span))
-        return tsm_selection_overlap(s, span->track, span->start, TSM_TIME_LIMIT) > 0 ? 0 : TSM_OUTSIDE;
-    int64_t inside = tsm_selection_overlap(s, span->track, span->start, span->end);
-    return inside > 0 ? inside : TSM_OUTSIDE;
+    int64_t reach = tsm_span_is_finished(span) ? TSM_MAX(span->end, span->start + 1) : TSM_TIME_LIMIT;
+    int64_t inside = tsm_selection_overlap(s, span, span->start, reach);
+    if (inside == 0)
+        return TSM_OUTSIDE;
+    return span->end > span->start ? inside : 0;
 }
 
 bool tsm_selection_has_span(tsm_selection *s, const tsm_span *span)

@@ -5,6 +5,7 @@
 
 #include "analyze/criteria.h"
 #include "analyze/intervals.h"
+#include "base/map.h"
 #include "model/events.h"
 
 /* The length inside the window of a span that does not touch it. */
@@ -24,6 +25,7 @@ typedef struct {
     bool limits_time;
     int64_t from, to;              /* On the trace's clock. */
     TSM_VEC(tsm_intervals) within; /* By process track. Entry 0 is every process's, for what belongs to none. */
+    tsm_map launched_within;       /* The device work launched in those stretches, which counts whenever it runs. */
     TSM_VEC(uint8_t) site_verdicts;
     TSM_VEC(tsm_track_view) tracks;
     tsm_arena labels;
@@ -41,8 +43,10 @@ bool tsm_selection_has_track(tsm_selection *selection, uint32_t track);
 tsm_str tsm_selection_label(tsm_selection *selection, uint32_t track);
 
 bool tsm_selection_has_time(tsm_selection *selection, uint32_t track, int64_t time);
-/* How much of [start, end) on `track` is chosen. */
-int64_t tsm_selection_overlap(tsm_selection *selection, uint32_t track, int64_t start, int64_t end);
+/* For --within: chooses device work if its launch began in the chosen stretches. False when out of memory. */
+bool tsm_selection_note_launch(tsm_selection *selection, const tsm_span *launch, const tsm_span *work);
+/* How much of [start, end) is chosen, for a span of this track and kind. */
+int64_t tsm_selection_overlap(tsm_selection *selection, const tsm_span *span, int64_t start, int64_t end);
 /* The chosen length of a span, or TSM_OUTSIDE. An unfinished one is inside, with 0, if it may reach the window. */
 int64_t tsm_selection_clip(tsm_selection *selection, const tsm_span *span);
 /* Site, track and time together. */

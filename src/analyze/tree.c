@@ -43,32 +43,39 @@ void tsm_tree_free(tsm_tree_nodes *tree)
 
 static unsigned kinds_in_tree(const tsm_criteria *criteria)
 {
-    return criteria->has_kinds ? criteria->kinds : TSM_STACK_KINDS;
+    return criteria->has_kinds ? criteria->kinds : TSM_STACK_KINDS | TSM_DEVICE_WORK_KINDS;
 }
 
-static uint32_t name_of(tsm_tree_fold *f, uint32_t site)
+bool tsm_tree_name_of(tsm_tree_fold *f, uint32_t site, uint32_t *name)
 {
     uint32_t *known = &f->site_names.items[site];
-    if (TSM_LIKELY(*known != NAME_UNKNOWN))
-        return *known;
-    const tsm_trace *trace = f->selection->trace;
-    const tsm_site *about = &trace->sites.items[site];
-    bool chosen = (kinds_in_tree(f->selection->criteria) & TSM_KINDS(about->kind)) && about->role != TSM_ROLE_SUMMARY &&
-                  tsm_selection_has_name(f->selection, site);
-    *known = chosen ? FIRST_NAME + tsm_string_pool_intern(&f->tree.names, tsm_trace_text(trace, about->name))
-                    : NAME_NOT_CHOSEN;
-    return *known;
+    if (TSM_UNLIKELY(*known == NAME_UNKNOWN)) {
+        const tsm_trace *trace = f->selection->trace;
+        const tsm_site *about = &trace->sites.items[site];
+        bool chosen = (kinds_in_tree(f->selection->criteria) & TSM_KINDS(about->kind)) &&
+                      about->role != TSM_ROLE_SUMMARY && tsm_selection_has_name(f->selection, site);
+        *known = chosen ? FIRST_NAME + tsm_string_pool_intern(&f->tree.names, tsm_trace_text(trace, about->name))
+                        : NAME_NOT_CHOSEN;
+    }
+    *name = *known - FIRST_NAME;
+    return *known != NAME_NOT_CHOSEN;
 }
 
 /* A call's `link` is 1 if its `node` is its own, and 0 if it only hands its parent's down. */
 static bool open_span(tsm_tree_fold *f, const tsm_span *span)
 {
-    uint32_t parent = f->stack.count > 0 ? tsm_vec_last(&f->stack)->node : 0, name = name_of(f, span->site);
+    uint32_t parent = f->stack.count > 0 ? tsm_vec_last(&f->stack)->node : 0, name = 0;
     tsm_call *call = tsm_call_open(&f->stack, span);
     if (!call)
         return false;
-    call->link = name != NAME_NOT_CHOSEN && tsm_selection_has_track(f->selection, span->track);
-    call->node = call->link ? tsm_tree_child(&f->tree, parent, name - FIRST_NAME) : parent;
+    bool is_device_work = TSM_DEVICE_WORK_KINDS & TSM_KINDS(f->selection->trace->sites.items[span->site].kind);
+    call->link =
+        !is_device_work && tsm_tree_name_of(f, span->site, &name) && tsm_selection_has_track(f->selection, span->track);
+    call->node = call->link ? tsm_tree_child(&f->tree, parent, name) : parent;
+    if (f->launches.index.count > 0) {
+        tsm_tree_launches_until(&f->launches, span->track, span->start, parent);
+        tsm_tree_launches_by(&f->launches, span, call->node);
+    }
     return !call->link || call->node != 0;
 }
 
@@ -76,6 +83,10 @@ static void close_span(tsm_tree_fold *f, const tsm_span *span)
 {
     tsm_call call;
     int64_t self = tsm_call_close(&f->stack, f->selection, span, &call);
+    if (f->launches.index.count > 0) {
+        int64_t end = tsm_span_is_finished(span) ? span->end : f->stack.count > 0 ? call.covered_until : TSM_TIME_LIMIT;
+        tsm_tree_launches_until(&f->launches, span->track, end, call.node);
+    }
     int64_t inside = call.link ? tsm_selection_clip(f->selection, span) : TSM_OUTSIDE;
     if (inside == TSM_OUTSIDE)
         return;
@@ -102,7 +113,7 @@ static tsm_status take(void *fold, const tsm_batch *batch, tsm_error *err)
 tsm_sink tsm_tree_sink(tsm_tree_fold *fold)
 {
     return (tsm_sink){.needs = TSM_NEED_NESTING,
-                      .kinds = kinds_in_tree(fold->selection->criteria) | TSM_STACK_KINDS,
+                      .kinds = (kinds_in_tree(fold->selection->criteria) & ~TSM_DEVICE_WORK_KINDS) | TSM_STACK_KINDS,
                       .take = take,
                       .context = fold};
 }
@@ -112,4 +123,5 @@ void tsm_tree_fold_free(tsm_tree_fold *fold)
     tsm_tree_free(&fold->tree);
     tsm_vec_free(&fold->stack);
     tsm_vec_free(&fold->site_names);
+    tsm_tree_launches_free(&fold->launches);
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     tsm_u128 weight; /* Its total, or its children's if that is more, as under a span that never ended. */
+    tsm_u128 gpu;    /* Likewise. */
     size_t depth, path_size;
     size_t rank; /* Among all nodes, by the order asked for. */
     uint32_t first_child, next_sibling;
@@ -41,7 +42,7 @@ static tsm_status measure(const tsm_tree_nodes *tree, place *places, tsm_error *
     for (size_t at = 1; at < tree->nodes.count; at++) {
         const tsm_tree_node *node = &tree->nodes.items[at];
         if (node->total > INT64_MAX || node->gpu > INT64_MAX)
-            return tsm_fail(err, TSM_LIMIT, "a total passes 292 years, which is more than can be held");
+            return tsm_fail_total(err);
         places[at].depth = places[node->parent].depth + 1;
         places[at].path_size =
             places[node->parent].path_size + (node->parent != 0) + tsm_string_pool_get(&tree->names, node->name).size;
@@ -49,11 +50,19 @@ static tsm_status measure(const tsm_tree_nodes *tree, place *places, tsm_error *
     for (size_t at = tree->nodes.count; at-- > 1;) {
         const tsm_tree_node *node = &tree->nodes.items[at];
         places[at].weight = TSM_MAX(places[at].weight, node->total);
-        places[at].shown |= node->count > 0;
+        places[at].gpu = TSM_MAX(places[at].gpu, node->gpu);
+        places[at].shown |= node->count > 0 || node->gpu > 0;
+        places[node->parent].gpu = TSM_MAX(places[node->parent].gpu, places[at].gpu);
         places[node->parent].weight += places[at].weight;
         places[node->parent].shown |= places[at].shown;
     }
     return TSM_OK;
+}
+
+/* Device work has no host time: it goes after its siblings that have, in order of device time. */
+static int64_t rank_key(const place *p)
+{
+    return p->weight > 0 ? (int64_t)TSM_MIN(p->weight, INT64_MAX) : (int64_t)p->gpu - INT64_MAX;
 }
 
 /* Gives the nodes but the root, in order, by sorting their rows with each name standing in for its path. */
@@ -66,8 +75,7 @@ static tsm_status rank_nodes(const tsm_tree_nodes *tree, const tsm_order *order,
     for (size_t at = 1; at < tree->nodes.count; at++) {
         put_row(tree, places, at, tsm_string_pool_get(&tree->names, tree->nodes.items[at].name), flat);
         if (!flat->failed)
-            flat->cells.items[(at - 1) * flat->columns.count + order->total_column].integer =
-                (int64_t)TSM_MIN(places[at].weight, INT64_MAX);
+            flat->cells.items[(at - 1) * flat->columns.count + order->total_column].integer = rank_key(&places[at]);
     }
     tsm_status status = tsm_order_rank(order, flat, ranked, err);
     tsm_table_free(flat);
@@ -79,8 +87,9 @@ static tsm_status rank_nodes(const tsm_tree_nodes *tree, const tsm_order *order,
 static int compare_weights(const void *left, const void *right, void *places)
 {
     const place *a = (const place *)places + *(const size_t *)left, *b = (const place *)places + *(const size_t *)right;
-    if (a->weight != b->weight)
-        return TSM_COMPARE(b->weight, a->weight);
+    tsm_u128 first = TSM_MAX(a->weight, a->gpu), second = TSM_MAX(b->weight, b->gpu);
+    if (first != second)
+        return TSM_COMPARE(second, first);
     return a->depth != b->depth ? TSM_COMPARE(a->depth, b->depth) : TSM_COMPARE(a->rank, b->rank);
 }
 

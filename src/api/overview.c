@@ -11,6 +11,7 @@ typedef struct {
     tsm_stats_fold fold;
     tsm_sink stats;
     TSM_VEC(bool) tracks_in_use;
+    tsm_usage_list usage;
     uint64_t samples;
 } overview_question;
 
@@ -36,6 +37,7 @@ static void release_trace(void *question)
     overview_question *q = question;
     tsm_stats_fold_free(&q->fold);
     tsm_vec_free(&q->tracks_in_use);
+    tsm_vec_free(&q->usage);
     q->samples = 0;
 }
 
@@ -44,10 +46,12 @@ static tsm_status read_trace(void *question, tsm_subject *subject, tsm_error *er
     overview_question *q = question;
     q->fold = (tsm_stats_fold){.plan = &q->plan, .selection = &subject->selection, .rows = &q->rows};
     q->stats = tsm_stats_sink(&q->fold);
-    tsm_sink sink = {q->stats.needs | TSM_NEED_SAMPLES, q->stats.kinds, take, release_trace, q};
+    tsm_sink sink = {q->stats.needs | TSM_NEED_SAMPLES, q->stats.kinds, take, NULL, q};
     TSM_TRY(tsm_source_scan(&subject->source, &sink, true, err));
+    subject->work.unfinished = 0; /* The statistics count those with the other spans. */
+    tsm_device_work_report(&subject->work);
     tsm_stats_fold_count_unfinished(&q->fold);
-    return TSM_OK;
+    return tsm_measure_usage(&subject->work, &subject->selection, TSM_USAGE_BY_DEVICE, &q->usage, err);
 }
 
 static tsm_status keep_trace(void *question, tsm_subject *subject, tsm_error *err)
@@ -63,16 +67,19 @@ static tsm_status keep_trace(void *question, tsm_subject *subject, tsm_error *er
     }
     q->facts.samples += q->samples;
     tsm_overview_note_trace(&q->facts, &subject->selection);
+    if (!tsm_overview_note_devices(&q->facts, &q->usage, subject->source.trace))
+        return tsm_fail_memory(err);
     return tsm_stats_fold_pool(&q->fold, err);
 }
 
 static tsm_status fill_table(tsm_request *request, overview_question *q, tsm_error *err)
 {
-    tsm_visitor visitor = {read_trace, keep_trace, release_trace, q, .settle_first = request->criteria.track != NULL};
+    tsm_visitor visitor = {read_trace, keep_trace, release_trace, q, .needs_device_work = true};
     TSM_TRY(tsm_request_visit(request, &visitor, err));
     TSM_TRY(tsm_request_blame(request, tsm_stats_rows_finish(&q->rows, err), err));
     tsm_overview_add_columns(request->table);
     tsm_overview_describe(&q->facts, &q->rows, request->paths, request->table);
+    tsm_overview_add_devices(&q->facts, request->table);
     tsm_overview_add_largest(&q->rows, request->options.top, request->table);
     tsm_overview_suggest(&q->facts, &q->rows, request->paths, request->table);
     return tsm_table_check(request->table, err);
@@ -85,7 +92,7 @@ static tsm_status answer(tsm_request *request, tsm_error *err)
     overview_question q = {.plan = tsm_overview_plan()};
     tsm_status status = fill_table(request, &q, err);
     tsm_stats_rows_free(&q.rows);
-    tsm_string_pool_free(&q.facts.remarks);
+    tsm_overview_facts_free(&q.facts);
     return status;
 }
 

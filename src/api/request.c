@@ -43,6 +43,13 @@ tsm_status tsm_request_choose_order(tsm_request *request, const char *main_colum
     return TSM_OK;
 }
 
+tsm_status tsm_subject_blame(const tsm_subject *subject, tsm_status status, tsm_error *err)
+{
+    if (status != TSM_OK)
+        tsm_error_wrap(err, "%s", subject->source.trace->path);
+    return status;
+}
+
 tsm_status tsm_request_blame(const tsm_request *request, tsm_status status, tsm_error *err)
 {
     if (status != TSM_OK)

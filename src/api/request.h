@@ -2,7 +2,7 @@
 #ifndef TSM_API_REQUEST_H
 #define TSM_API_REQUEST_H
 
-#include "analyze/selection.h"
+#include "analyze/device_work.h"
 #include "api/source.h"
 #include "io/folder.h"
 #include "model/order.h"
@@ -11,7 +11,11 @@
 typedef struct {
     tsm_source source;
     tsm_selection selection;
+    tsm_device_work work; /* Joined, if the visitor needs it. */
 } tsm_subject;
+
+/* Passes `status` on, naming the trace in a failure that came from an analysis. */
+TSM_MUST_USE tsm_status tsm_subject_blame(const tsm_subject *subject, tsm_status status, tsm_error *err);
 
 typedef struct {
     tsm_options options; /* Whole, whichever release the caller was built against. */
@@ -32,7 +36,10 @@ typedef struct {
     /* Releases what `read` made, whether or not it was kept. May be NULL. */
     void (*release)(void *context);
     void *context;
-    bool settle_first; /* The trace is to be settled, and its zero known, before `read`. A window implies this. */
+    bool settle_first;      /* The trace is to be settled, and its zero known, before `read`. A window implies this. */
+    bool needs_device_work; /* It is gathered in the settling pass, which this implies. */
+    unsigned range_kinds;   /* See tsm_device_work. */
+    bool reads_no_more;     /* The settling pass is the only one. */
 } tsm_visitor;
 
 /* Call tsm_request_close whatever this returns. */

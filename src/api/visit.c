@@ -67,21 +67,30 @@ static tsm_status set_zero(const walk *w, tsm_selection *selection, tsm_error *e
     return TSM_OK;
 }
 
+static tsm_status apply_findings(const walk *w, tsm_subject *subject, tsm_window_finder *finder, tsm_error *err)
+{
+    TSM_TRY(set_zero(w, &subject->selection, err));
+    TSM_TRY(tsm_window_apply(finder, err));
+    TSM_TRY(tsm_device_work_join(&subject->work, err));
+    return w->request->criteria.within ? tsm_device_work_narrow(&subject->work, &subject->selection, err) : TSM_OK;
+}
+
 static tsm_status settle(const walk *w, tsm_subject *subject, tsm_error *err)
 {
     tsm_window_finder finder = {.selection = &subject->selection};
-    tsm_sink sink = tsm_window_sink(&finder);
-    tsm_status status = tsm_source_scan(&subject->source, &sink, false, err);
-    if (status == TSM_OK && ((status = set_zero(w, &subject->selection, err)) != TSM_OK ||
-                             (status = tsm_window_apply(&finder, err)) != TSM_OK))
-        tsm_error_wrap(err, "%s", subject->source.trace->path);
+    subject->work = (tsm_device_work){.trace = subject->source.trace, .range_kinds = w->visitor->range_kinds};
+    tsm_sink_pair pair = {tsm_window_sink(&finder), tsm_device_work_sink(&subject->work)};
+    tsm_sink sink = w->visitor->needs_device_work || w->request->criteria.within ? tsm_sink_both(&pair) : pair.first;
+    tsm_status status = tsm_source_scan(&subject->source, &sink, w->visitor->reads_no_more, err);
+    if (status == TSM_OK)
+        status = tsm_subject_blame(subject, apply_findings(w, subject, &finder, err), err);
     tsm_window_finder_free(&finder);
     return status;
 }
 
 static bool must_settle(const walk *w)
 {
-    return w->visitor->settle_first || tsm_criteria_limit_time(&w->request->criteria);
+    return w->visitor->settle_first || w->visitor->needs_device_work || tsm_criteria_limit_time(&w->request->criteria);
 }
 
 static tsm_status read_subject(walk *w, size_t file, tsm_subject *subject, tsm_error *err)
@@ -143,6 +152,7 @@ static tsm_status visit_file(walk *w, size_t file, tsm_error *err)
         status = forgive(w, foreign, status, err);
     if (w->visitor->release)
         w->visitor->release(w->visitor->context);
+    tsm_device_work_free(&subject.work);
     tsm_selection_free(&subject.selection);
     tsm_source_close(&subject.source);
     return status;

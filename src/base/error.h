@@ -16,6 +16,7 @@ void tsm_error_set_errno(tsm_error *err, int errno_value, const char *format, ..
 #define tsm_fail(err, status, ...) (tsm_error_set(err, status, __VA_ARGS__), (tsm_status)(status))
 #define tsm_fail_errno(err, errno_value, ...) (tsm_error_set_errno(err, errno_value, __VA_ARGS__), (tsm_status)TSM_IO)
 #define tsm_fail_memory(err) tsm_fail(err, TSM_NO_MEMORY, "out of memory")
+#define tsm_fail_total(err) tsm_fail(err, TSM_LIMIT, "a total passes 292 years, which is more than can be held")
 
 /* Returns early on failure. Only for functions that hold nothing to release. */
 #define TSM_TRY(call) \

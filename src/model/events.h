@@ -85,13 +85,22 @@ enum {
 /* A consumer of events. It is called on the thread that runs the pass, in an order that depends only on the file. */
 typedef struct {
     unsigned needs;
-    /* The kinds of span that it has a use for. A reader may save time by leaving others out, but need not. Unless
-     * this is every kind, the sink may drop others as they come, so a reader that changes a kind must restart. */
+    /* The kinds of span that it has a use for. A reader may save time by leaving others out, but need not. The sink
+     * may drop others as they come, so a reader that changes a kind must restart if this is not every kind, or if the
+     * sink needs launches. */
     unsigned kinds;
     tsm_status (*take)(void *context, const tsm_batch *batch, tsm_error *err);
     /* Forget all that was taken: the reader begins again. This happens only in the first pass over a file. */
     void (*restart)(void *context);
     void *context;
 } tsm_sink;
+
+/* Two sinks, of which neither needs nesting, and both can restart. */
+typedef struct {
+    tsm_sink first, second;
+} tsm_sink_pair;
+
+/* A sink that feeds both. It borrows `pair`. */
+tsm_sink tsm_sink_both(tsm_sink_pair *pair);
 
 #endif

@@ -1,6 +1,6 @@
 #include "model/store.h"
 
-enum { INSERTION_SORT_SIZE = 16 };
+#include "base/sort.h"
 
 static const tsm_problem_type overhanging = {
     TSM_REPAIRED, "span crosses the end of another on its thread; it counts as a child if most of it lies inside",
@@ -23,34 +23,12 @@ static int64_t reach(const tsm_span *span)
     return tsm_span_is_finished(span) ? span->end : INT64_MAX;
 }
 
-static bool goes_before(const tsm_span *a, const tsm_span *b)
+static inline bool goes_before(const tsm_span *a, const tsm_span *b)
 {
     return a->start != b->start ? a->start < b->start : reach(a) > reach(b);
 }
 
-/* Stable, and linear on sorted input. `spare` holds half of `count`. */
-static void merge_sort(tsm_span *spans, size_t count, tsm_span *spare)
-{
-    if (count <= INSERTION_SORT_SIZE) {
-        for (size_t i = 1; i < count; i++) {
-            tsm_span moving = spans[i];
-            size_t at = i;
-            for (; at > 0 && goes_before(&moving, &spans[at - 1]); at--)
-                spans[at] = spans[at - 1];
-            spans[at] = moving;
-        }
-        return;
-    }
-    size_t half = count / 2, settled = half;
-    merge_sort(spans, half, spare);
-    merge_sort(spans + half, count - half, spare);
-    while (settled > 0 && goes_before(&spans[half], &spans[settled - 1]))
-        settled--;
-    size_t waiting = half - settled;
-    memcpy(spare, spans + settled, waiting * sizeof *spans);
-    for (size_t left = 0, right = half; left < waiting; settled++)
-        spans[settled] = right < count && goes_before(&spans[right], &spare[left]) ? spans[right++] : spare[left++];
-}
+TSM_DEFINE_SORT(sort_spans, tsm_span, goes_before)
 
 static bool holds(const tsm_span *outer, const tsm_span *inner)
 {
@@ -88,16 +66,11 @@ tsm_status tsm_store_sort(tsm_store *store, const tsm_trace *trace, tsm_error *e
 {
     for (size_t track = 0; track < store->tracks.count; track++) {
         tsm_span_list *list = &store->tracks.items[track];
-        if (list->count < 2)
-            continue;
-        tsm_span *spare = malloc(list->count / 2 * sizeof *spare);
-        if (!spare)
-            return tsm_fail_memory(err);
         bool reverse = children_come_first(list, &trace->tracks.items[track]);
-        merge_sort(list->items, list->count, spare);
+        if (!sort_spans(list->items, list->count))
+            return tsm_fail_memory(err);
         if (reverse)
             reverse_ties(list);
-        free(spare);
     }
     return TSM_OK;
 }

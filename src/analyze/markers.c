@@ -1,0 +1,168 @@
+#include "analyze/markers.h"
+
+#include "analyze/call_stack.h"
+
+typedef struct {
+    uint64_t count;
+    tsm_u128 host;
+    tsm_launched launched;
+    bool other_threads_launch;
+} marker_row;
+
+typedef TSM_VEC(marker_row) marker_rows; /* By name. */
+
+tsm_status tsm_attribution_prepare(tsm_attribution *a, tsm_error *err)
+{
+    return tsm_launch_index_build(a->work, a->by_process, &a->index, err);
+}
+
+static uint32_t place_of(const tsm_attribution *a, uint32_t track)
+{
+    return a->by_process ? tsm_trace_process_of(a->work->trace, track) : track;
+}
+
+/* A part of a larger operation adds nothing if the range launched that one too. */
+static bool counted_with_outer(const tsm_attribution *a, const tsm_op *op, const tsm_span *range)
+{
+    const tsm_span *launch = op->outer != TSM_NO_OP ? a->work->ops.items[op->outer].launch : NULL;
+    return launch && launch->start >= range->start && launch->start < range->end &&
+           place_of(a, launch->track) == place_of(a, range->track);
+}
+
+tsm_launched tsm_attribute(tsm_attribution *a, const tsm_span *range)
+{
+    tsm_launched launched = {0};
+    int64_t first = INT64_MAX, last = INT64_MIN;
+    uint32_t place = place_of(a, range->track);
+    a->scratch.count = 0;
+    for (size_t at = tsm_launch_index_find(&a->index, place, range->start);
+         at < a->index.count && a->index.items[at].place == place && a->index.items[at].time < range->end; at++) {
+        const tsm_op *op = &a->work->ops.items[a->index.items[at].op];
+        tsm_interval inside;
+        if (!tsm_op_clip(a->selection, op, &inside) || counted_with_outer(a, op, range))
+            continue;
+        launched.ops++;
+        launched.sum += (uint64_t)(inside.end - inside.start);
+        first = TSM_MIN(first, inside.start);
+        last = TSM_MAX(last, inside.end);
+        a->work->trace->failed |= !tsm_intervals_add(&a->scratch, inside.start, inside.end);
+    }
+    tsm_intervals_unite(&a->scratch);
+    launched.busy = (uint64_t)tsm_intervals_length(&a->scratch);
+    launched.span = launched.ops > 0 ? (uint64_t)(last - first) : 0;
+    return launched;
+}
+
+void tsm_attribution_free(tsm_attribution *a)
+{
+    tsm_vec_free(&a->index);
+    tsm_vec_free(&a->scratch);
+}
+
+void tsm_markers_add_columns(bool with_file, tsm_table *table)
+{
+    static const tsm_column columns[] = {{"name", TSM_COLUMN_TEXT, TSM_SHOW_NAME},
+                                         {"count", TSM_COLUMN_INT, 0},
+                                         {"host_ns", TSM_COLUMN_NS, 0},
+                                         {"gpu_ops", TSM_COLUMN_INT, 0},
+                                         {"gpu_sum_ns", TSM_COLUMN_NS, TSM_SHOW_IF_ROOM},
+                                         {"gpu_busy_ns", TSM_COLUMN_NS, 0},
+                                         {"gpu_span_ns", TSM_COLUMN_NS, TSM_SHOW_IF_ROOM},
+                                         {"file", TSM_COLUMN_TEXT, 0}};
+    tsm_table_add_columns(table, columns, TSM_COUNT(columns) - !with_file);
+}
+
+static size_t count_launches(const tsm_attribution *a, const tsm_span *range)
+{
+    uint32_t place = place_of(a, range->track);
+    return tsm_launch_index_find(&a->index, place, range->end) - tsm_launch_index_find(&a->index, place, range->start);
+}
+
+/* `wider` is the other scope, if there is one to compare with. */
+static void add_range(tsm_attribution *a, const tsm_attribution *wider, const tsm_span *range, int64_t host,
+                      marker_row *row)
+{
+    tsm_launched launched = tsm_attribute(a, range);
+    row->count++;
+    row->host += (uint64_t)host;
+    row->launched.ops += launched.ops;
+    row->launched.sum += launched.sum;
+    row->launched.busy += launched.busy;
+    row->launched.span += launched.span;
+    if (wider && !row->other_threads_launch)
+        row->other_threads_launch = count_launches(wider, range) > count_launches(a, range);
+}
+
+static tsm_status tally_ranges(tsm_attribution *a, const tsm_attribution *wider, marker_rows *rows, tsm_error *err)
+{
+    tsm_trace *trace = a->work->trace;
+    if (!tsm_vec_extend(rows, tsm_string_pool_count(&trace->strings)))
+        return tsm_fail_memory(err);
+    for (size_t i = 0; i < a->work->ranges.count; i++) {
+        const tsm_span *range = &a->work->ranges.items[i];
+        const tsm_site *site = &trace->sites.items[range->site];
+        if (!(a->work->range_kinds & TSM_KINDS(site->kind)) || site->role == TSM_ROLE_SUMMARY ||
+            !tsm_selection_has_span(a->selection, range))
+            continue;
+        if (tsm_span_is_finished(range))
+            add_range(a, wider, range, tsm_selection_clip(a->selection, range), &rows->items[site->name]);
+        else
+            tsm_problems_count(&trace->problems, &tsm_unfinished_spans, 1, TSM_NOWHERE);
+    }
+    return TSM_OK;
+}
+
+static tsm_status put_rows(const tsm_trace *trace, const marker_rows *rows, bool with_file, tsm_table *table,
+                           tsm_error *err)
+{
+    bool scope_matters = false;
+    for (uint32_t name = 0; name < rows->count; name++) {
+        const marker_row *row = &rows->items[name];
+        if (row->count == 0)
+            continue;
+        if ((row->host | row->launched.sum | row->launched.span) > INT64_MAX)
+            return tsm_fail_total(err);
+        tsm_table_put_text(table, tsm_trace_text(trace, name));
+        const tsm_u128 figures[] = {row->count,        row->host,          row->launched.ops,
+                                    row->launched.sum, row->launched.busy, row->launched.span};
+        for (size_t i = 0; i < TSM_COUNT(figures); i++)
+            tsm_table_put_int(table, (int64_t)figures[i]);
+        if (with_file)
+            tsm_table_put_text(table, tsm_str_of(trace->path));
+        scope_matters |= row->other_threads_launch;
+    }
+    if (scope_matters && table->notes.count == 0)
+        tsm_table_add_note(table, "Other threads launched work during some of these; --scope process counts it too.");
+    return tsm_table_check(table, err);
+}
+
+/* The points are in order of thread, so the first and the last tell whether there are several. */
+static bool scopes_may_differ(const tsm_attribution *a)
+{
+    if (a->by_process || a->index.count == 0)
+        return false;
+    uint32_t thread = a->index.items[0].place;
+    for (size_t i = 0; i < a->work->ranges.count; i++) {
+        if (a->work->ranges.items[i].track != thread)
+            return true;
+    }
+    return tsm_vec_last(&a->index)->place != thread;
+}
+
+tsm_status tsm_markers_add_rows(const tsm_device_work *work, tsm_selection *selection, bool by_process, bool with_file,
+                                tsm_table *table, tsm_error *err)
+{
+    tsm_attribution own = {.work = work, .selection = selection, .by_process = by_process};
+    tsm_attribution wider = {.work = work, .selection = selection, .by_process = true};
+    marker_rows rows = {0};
+    tsm_status status = tsm_attribution_prepare(&own, err);
+    bool compare = status == TSM_OK && scopes_may_differ(&own);
+    if (compare)
+        status = tsm_attribution_prepare(&wider, err);
+    if (status == TSM_OK && (status = tally_ranges(&own, compare ? &wider : NULL, &rows, err)) == TSM_OK)
+        status = put_rows(work->trace, &rows, with_file, table, err);
+    tsm_vec_free(&rows);
+    tsm_attribution_free(&wider);
+    tsm_attribution_free(&own);
+    return status;
+}

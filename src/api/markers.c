@@ -1,0 +1,50 @@
+#include <tracesum/tracesum.h>
+
+#include "analyze/markers.h"
+#include "api/request.h"
+#include "base/suggest.h"
+
+typedef struct {
+    tsm_request *request;
+    bool by_process;
+} markers_question;
+
+static void explain_emptiness(const tsm_subject *subject, tsm_table *table)
+{
+    if (tsm_table_row_count(table) == 0 && !subject->selection.criteria->has_kinds && table->notes.count == 0)
+        tsm_table_add_note(table, "No marker was found. --kind host does the same for operators, functions and zones.");
+}
+
+static tsm_status keep_trace(void *question, tsm_subject *subject, tsm_error *err)
+{
+    markers_question *q = question;
+    tsm_device_work_report(&subject->work);
+    tsm_status status = tsm_markers_add_rows(&subject->work, &subject->selection, q->by_process, q->request->several,
+                                             q->request->table, err);
+    if (!q->request->several)
+        explain_emptiness(subject, q->request->table);
+    return tsm_subject_blame(subject, status, err);
+}
+
+static tsm_status answer(tsm_request *request, tsm_error *err)
+{
+    static const char *const scopes[] = {"thread", "process"};
+    size_t scope = 0;
+    if (request->options.scope)
+        TSM_TRY(tsm_choose("scope", tsm_str_of(request->options.scope), scopes, TSM_COUNT(scopes), &scope, err));
+    unsigned kinds = request->criteria.has_kinds ? request->criteria.kinds : TSM_KINDS(TSM_KIND_MARKER);
+    if (kinds & (TSM_DEVICE_WORK_KINDS | TSM_KINDS(TSM_KIND_DEVICE)))
+        return tsm_fail(err, TSM_USAGE, "--kind here names what launches work, such as marker, host or api");
+    markers_question q = {request, scope == 1};
+    tsm_markers_add_columns(request->several, request->table);
+    TSM_TRY(tsm_request_choose_order(request, "gpu_busy_ns", err));
+    tsm_visitor visitor = {
+        .keep = keep_trace, .context = &q, .needs_device_work = true, .range_kinds = kinds, .reads_no_more = true};
+    TSM_TRY(tsm_request_visit(request, &visitor, err));
+    return tsm_order_apply(&request->order, request->table, err);
+}
+
+tsm_status tsm_markers(tsm_text_list paths, const tsm_options *options, tsm_table **out, tsm_error *err)
+{
+    return tsm_request_answer(paths, options, answer, out, err);
+}
