@@ -127,7 +127,7 @@ bool tsm_parse_duration(tsm_str text, int64_t *ns)
 }
 
 /* The eight digits of `value` (below 10^8) as byte values, the first digit in the lowest byte. */
-static uint64_t spread_digits(uint32_t value)
+static inline uint64_t spread_digits(uint32_t value)
 {
     uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
     uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007Fu;

@@ -1,7 +1,10 @@
 #include "cli/compat/csvexport/gather.h"
 
+#include <sys/mman.h>
+
 /* Runs double in length, so that little is wasted whether a location has a few rows on each thread or millions. */
 enum { SHORTEST_RUN = 4, LONGEST_RUN = 2048 };
+enum { SMALLEST_SLAB = 64 << 10, LARGEST_SLAB = 32 << 20, HUGE_PAGE = 2 << 20 };
 
 void tsm_export_init(tsm_export *export, const tsm_export_arguments *arguments)
 {
@@ -31,7 +34,7 @@ void tsm_export_free(tsm_export *export)
     tsm_vec_free(&export->wide_rows);
     tsm_vec_free(&export->messages);
     tsm_string_pool_free(&export->texts);
-    tsm_arena_free(&export->runs);
+    tsm_arena_free(&export->slabs);
 }
 
 static bool allocated(tsm_export *export, bool success)
@@ -85,12 +88,40 @@ void tsm_export_add_point(tsm_export *export, size_t index, int64_t time, double
     allocated(export, tsm_vec_push(&plot->points, (tsm_export_point){time, value, number}));
 }
 
+/* Faulting the rows in 4 KiB at a time would take a sixth of a large export's time. */
+static void prefer_huge_pages(char *bytes, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    size_t lead = -(uintptr_t)bytes % HUGE_PAGE;
+    if (size >= lead + HUGE_PAGE)
+        madvise(bytes + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#else
+    (void)bytes, (void)size;
+#endif
+}
+
+static void *room_for_run(tsm_export *export, size_t size)
+{
+    if (size > export->slab_size - export->slab_used) {
+        size_t slab_size = TSM_MIN(TSM_MAX(2 * export->slab_size, SMALLEST_SLAB), LARGEST_SLAB);
+        char *slab = tsm_arena_alloc(&export->slabs, slab_size);
+        if (!slab)
+            return NULL;
+        prefer_huge_pages(slab, slab_size);
+        export->slab = slab;
+        export->slab_size = slab_size;
+        export->slab_used = 0;
+    }
+    export->slab_used += size;
+    return export->slab + export->slab_used - size;
+}
+
 bool tsm_export_begin_run(tsm_export *export, tsm_export_location *location)
 {
     tsm_export_run *last = location->last_run;
     size_t last_size = last ? tsm_export_run_size(location, last) : 0;
     size_t capacity = last && last->thread == export->thread ? TSM_MIN(2 * last_size, LONGEST_RUN) : SHORTEST_RUN;
-    tsm_export_run *run = tsm_arena_alloc(&export->runs, sizeof *run + capacity * sizeof run->rows[0]);
+    tsm_export_run *run = room_for_run(export, sizeof *run + capacity * sizeof run->rows[0]);
     if (!allocated(export, run != NULL))
         return false;
     *run = (tsm_export_run){.thread = export->thread};

@@ -78,7 +78,9 @@ typedef struct {
     TSM_VEC(tsm_export_plot) plots;
     TSM_VEC(tsm_export_message) messages;
     tsm_string_pool texts;
-    tsm_arena runs;
+    tsm_arena slabs; /* Runs are cut from these. */
+    char *slab;
+    size_t slab_size, slab_used;
 } tsm_export;
 
 void tsm_export_init(tsm_export *export, const tsm_export_arguments *arguments);
@@ -111,8 +113,10 @@ TSM_INLINE void tsm_export_open(tsm_export *export, tsm_export_location *locatio
     tsm_export_row *row = NULL;
     if (export->keeps_rows && location->chosen &&
         (TSM_LIKELY(location->next_row != location->rows_end && location->thread == export->thread) ||
-         tsm_export_begin_run(export, location)))
+         tsm_export_begin_run(export, location))) {
         row = location->next_row++;
+        __builtin_prefetch(row + 4, 1); /* Hundreds of runs fill at once: too many for the hardware to follow. */
+    }
     if (!tsm_vec_push(&export->open, (tsm_export_open_zone){.row = row}))
         export->failed = true;
 }
