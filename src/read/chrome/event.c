@@ -27,24 +27,16 @@ TSM_INLINE bool take_bytes(const char **at, uint64_t word, uint64_t expected, si
 TSM_INLINE event_key take_usual_key(const char **at)
 {
     uint64_t word = tsm_load_word(*at);
-    switch ((char)(word >> 8)) {
-    case 'p':
-        return TAKE_KEY(at, word, "ph") ? KEY_PH : TAKE_KEY(at, word, "pid") ? KEY_PID : KEY_OTHER;
-    case 't':
-        return TAKE_KEY(at, word, "ts") ? KEY_TS : TAKE_KEY(at, word, "tid") ? KEY_TID : KEY_OTHER;
-    case 'n':
-        return TAKE_KEY(at, word, "name") ? KEY_NAME : KEY_OTHER;
-    case 'c':
-        return TAKE_KEY(at, word, "cat") ? KEY_CAT : KEY_OTHER;
-    case 'd':
-        return TAKE_KEY(at, word, "dur") ? KEY_DUR : KEY_OTHER;
-    case 'a':
-        return TAKE_KEY(at, word, "args") ? KEY_ARGS : KEY_OTHER;
-    case 'i':
-        return TAKE_KEY(at, word, "id") ? KEY_ID : KEY_OTHER;
-    default:
-        return KEY_OTHER;
-    }
+    return TAKE_KEY(at, word, "ph")     ? KEY_PH
+           : TAKE_KEY(at, word, "cat")  ? KEY_CAT
+           : TAKE_KEY(at, word, "name") ? KEY_NAME
+           : TAKE_KEY(at, word, "pid")  ? KEY_PID
+           : TAKE_KEY(at, word, "tid")  ? KEY_TID
+           : TAKE_KEY(at, word, "ts")   ? KEY_TS
+           : TAKE_KEY(at, word, "dur")  ? KEY_DUR
+           : TAKE_KEY(at, word, "args") ? KEY_ARGS
+           : TAKE_KEY(at, word, "id")   ? KEY_ID
+                                        : KEY_OTHER;
 }
 
 bool tsm_chrome_is_event_key(const char *at)
@@ -78,6 +70,33 @@ TSM_INLINE const char *read_text(tsm_json *json, const char *at, tsm_chrome_batc
     if ((at = tsm_json_read_value(json, at, &value)))
         *id = intern(batch, value);
     return at;
+}
+
+TSM_INLINE bool repeats(const tsm_chrome_last_value *last, const char *at)
+{
+    return last->size > 0 && (((tsm_load_word(at) ^ last->words[0]) & last->masks[0]) |
+                              ((tsm_load_word(at + 8) ^ last->words[1]) & last->masks[1]) |
+                              ((tsm_load_word(at + 16) ^ last->words[2]) & last->masks[2])) == 0;
+}
+
+/* For a key whose value is usually that of the event before. Knowing its size spares the search for its end, on
+ * which all the rest of the event would wait. */
+TSM_INLINE const char *read_steady_text(tsm_json *json, const char *at, tsm_chrome_batch *batch,
+                                        tsm_chrome_last_value *last, uint32_t *id)
+{
+    static const uint64_t ones_then_zeros[6] = {UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    if (TSM_LIKELY(repeats(last, at) && !json->stray_quotes)) {
+        *id = last->id;
+        return at + last->size;
+    }
+    const char *end = read_text(json, at, batch, id);
+    if (end && *end == ',' && (size_t)(end - at) < sizeof last->words && !json->repairs && !json->stray_quotes) {
+        last->size = (uint32_t)(end - at);
+        last->id = *id;
+        memcpy(last->words, at, sizeof last->words);
+        memcpy(last->masks, (const char *)ones_then_zeros + sizeof last->masks - last->size - 1, sizeof last->masks);
+    }
+    return end;
 }
 
 /* Reads up to 16 digits and up to 8 decimals of microseconds, and gives their end; NULL if they are not there. */
@@ -203,11 +222,11 @@ TSM_INLINE const char *read_member(tsm_json *json, const char *at, event_key key
     case KEY_NAME:
         return read_text(json, at, batch, &event->name);
     case KEY_CAT:
-        return read_text(json, at, batch, &event->category);
+        return read_steady_text(json, at, batch, &batch->last_category, &event->category);
     case KEY_PID:
-        return read_text(json, at, batch, &event->pid);
+        return read_steady_text(json, at, batch, &batch->last_pid, &event->pid);
     case KEY_TID:
-        return read_text(json, at, batch, &event->tid);
+        return read_steady_text(json, at, batch, &batch->last_tid, &event->tid);
     case KEY_TS:
         return read_time(json, at, &event->ts);
     case KEY_DUR:
@@ -306,6 +325,7 @@ void tsm_chrome_batch_reset(tsm_chrome_batch *batch)
     tsm_string_pool_clear(&batch->strings);
     tsm_map_clear(&batch->sites);
     tsm_map_clear(&batch->lanes);
+    batch->last_category.size = batch->last_pid.size = batch->last_tid.size = 0;
     memset(batch->recent, 0, sizeof batch->recent);
 }
 

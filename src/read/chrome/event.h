@@ -36,6 +36,12 @@ typedef struct {
     uint32_t id;
 } tsm_chrome_short_text;
 
+/* The last value of a key as it was written, with the byte after it. */
+typedef struct {
+    uint64_t words[3], masks[3];
+    uint32_t size, id; /* The size is 0 if there is none. */
+} tsm_chrome_last_value;
+
 /* The events of one window. Its strings outlive them, up to a bound, so that what each stands for in the trace is
  * worked out once and not once a window. Zeroed is empty. */
 typedef struct {
@@ -44,6 +50,7 @@ typedef struct {
     tsm_map sites, lanes; /* For whoever takes the events: keyed by the ids of strings, and forgotten with them. */
     tsm_buf scratch;
     bool failed;
+    tsm_chrome_last_value last_category, last_pid, last_tid;
     tsm_chrome_short_text recent[512];
 } tsm_chrome_batch;
 

@@ -90,9 +90,11 @@ TSM_INLINE const char *tsm_json_pass_comma(tsm_json *json, const char *at, char 
 /* From the end of a key to its value. */
 TSM_INLINE const char *tsm_json_pass_colon(tsm_json *json, const char *at)
 {
+    if (memcmp(at, ": ", 2) == 0 && (uint8_t)at[2] > ' ')
+        return at + 2;
     if (TSM_UNLIKELY(*at != ':') && *(at = tsm_json_skip_blanks(at)) != ':')
         return tsm_json_fail(json, at);
-    return tsm_json_skip_blanks(at[1] == ' ' ? at + 2 : at + 1);
+    return tsm_json_skip_blanks(at + 1);
 }
 
 /* Reads a key and its colon, and gives the place of the value. */
