@@ -31,6 +31,8 @@ typedef struct {
     const char *filter, *regex, *exclude, *kind, *track;
     const char *from, *to, *frames, *within;
     const char *align, *time_unit;
+    /* Names change in this order, before any of the above sees them. `short_names` implies `demangle`. */
+    bool demangle, short_names;
     tsm_text_list renames;
 
     /* Which rows, in what order. */

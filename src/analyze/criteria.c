@@ -1,5 +1,6 @@
 #include "analyze/criteria.h"
 
+#include "base/cpp_name.h"
 #include "base/number.h"
 #include "base/suggest.h"
 #include "model/kind.h"
@@ -76,6 +77,8 @@ static tsm_status parse_regex(const char *option, const char *text, tsm_regex **
 tsm_status tsm_criteria_parse(const tsm_options *options, tsm_criteria *out, tsm_error *err)
 {
     *out = (tsm_criteria){.filter = options->filter, .track = options->track, .kinds = TSM_ALL_KINDS};
+    out->shortens = options->short_names;
+    out->demangles = options->demangle || options->short_names;
     if ((out->has_kinds = options->kind != NULL))
         TSM_TRY(tsm_parse_set_option("kind", options->kind, tsm_kind_names, TSM_KIND_COUNT, &out->kinds, err));
     TSM_TRY(parse_regex("--regex", options->regex, &out->regex, err));
@@ -91,14 +94,32 @@ bool tsm_criteria_limit_time(const tsm_criteria *c)
     return c->has_from || c->has_to || c->has_frames || c->within;
 }
 
+bool tsm_criteria_change_names(const tsm_criteria *c)
+{
+    return c->demangles || c->renames.count > 0;
+}
+
+static tsm_str readable_name(tsm_criteria *c, tsm_str name)
+{
+    bool was_mangled = c->demangles && tsm_demangle(&c->demangler, &name);
+    if (c->shortens) {
+        c->shortened.size = 0;
+        tsm_cpp_add_folded(&c->shortened, name, was_mangled);
+        name = tsm_buf_str(&c->shortened);
+    }
+    return name;
+}
+
 tsm_str tsm_criteria_rename(void *criteria, tsm_str name)
 {
     tsm_criteria *c = criteria;
+    name = readable_name(c, name.data ? name : TSM_STR(""));
+    if (c->demangler.failed || c->shortened.failed)
+        return (tsm_str){NULL, 0};
     for (size_t i = 0; i < c->renames.count; i++) {
         tsm_buf *out = &c->renamed[i % 2];
         out->size = 0;
-        tsm_regex_replace(c->renames.items[i].pattern, name.data ? name : TSM_STR(""), c->renames.items[i].replacement,
-                          out);
+        tsm_regex_replace(c->renames.items[i].pattern, name, c->renames.items[i].replacement, out);
         if (out->failed)
             return (tsm_str){NULL, 0};
         name = tsm_buf_str(out);
@@ -123,6 +144,8 @@ void tsm_criteria_free(tsm_criteria *c)
     tsm_regex_free(c->regex);
     tsm_regex_free(c->exclude);
     tsm_regex_free(c->within);
+    tsm_demangler_free(&c->demangler);
+    tsm_buf_free(&c->shortened);
     tsm_buf_free(&c->renamed[0]);
     tsm_buf_free(&c->renamed[1]);
 }

@@ -2,6 +2,7 @@
 #ifndef TSM_ANALYZE_CRITERIA_H
 #define TSM_ANALYZE_CRITERIA_H
 
+#include "base/demangle.h"
 #include "base/regex.h"
 #include "base/vec.h"
 
@@ -20,15 +21,18 @@ typedef struct {
     int64_t from, to;                /* After the trace's zero. */
     int64_t first_frame, last_frame; /* Both included. */
     bool shared_clock;               /* Several files have one zero. */
+    bool demangles, shortens;
+    tsm_demangler demangler;
     TSM_VEC(tsm_rename) renames;
-    tsm_buf renamed[2];
+    tsm_buf shortened, renamed[2];
 } tsm_criteria;
 
 /* Borrows the options' texts. Free the criteria even after a failure. */
 TSM_MUST_USE tsm_status tsm_criteria_parse(const tsm_options *options, tsm_criteria *out, tsm_error *err);
 /* True if only some of the time is chosen, which takes a first pass to work out. */
 bool tsm_criteria_limit_time(const tsm_criteria *criteria);
-/* A tsm_rename_hook over the criteria. */
+bool tsm_criteria_change_names(const tsm_criteria *criteria);
+/* A tsm_rename_hook over the criteria: demangles, shortens, then renames. */
 tsm_str tsm_criteria_rename(void *criteria, tsm_str name);
 /* Fails if an expression gave up on some name, which would make the answer wrong. */
 TSM_MUST_USE tsm_status tsm_criteria_check(const tsm_criteria *criteria, tsm_error *err);

@@ -17,7 +17,7 @@ typedef struct {
 static tsm_status open_source(tsm_request *request, const char *path, tsm_source *source, tsm_error *err)
 {
     TSM_TRY(tsm_source_open(source, path, &request->options, err));
-    if (request->criteria.renames.count > 0) {
+    if (tsm_criteria_change_names(&request->criteria)) {
         source->trace->rename = tsm_criteria_rename;
         source->trace->rename_context = &request->criteria;
     }

@@ -56,6 +56,8 @@ static tsm_status ask(const tsm_command *command, const tsm_invocation *invocati
                       tsm_error *err)
 {
     tsm_options options = invocation->options;
+    /* The formats that show notes are the ones for people. */
+    options.demangle |= !invocation->mangled && tsm_writer_shows_notes(a->writer);
     if (!invocation->quiet)
         tsm_console_attach(&a->console, &options);
     if (command->fits_screen && rows_shown > 0)

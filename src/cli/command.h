@@ -14,7 +14,7 @@ typedef struct {
     tsm_options options;
     tsm_write_options write;
     const char *top, *threads;
-    bool quiet, help, version;
+    bool mangled, quiet, help, version;
 } tsm_invocation;
 
 typedef enum {
@@ -44,14 +44,15 @@ typedef struct {
 } tsm_option_group;
 
 /* The groups that commands share. Every command takes the general one. */
-extern const tsm_option_group tsm_choosing_options, tsm_table_options, tsm_reading_options, tsm_general_options;
+extern const tsm_option_group tsm_choosing_options, tsm_naming_options, tsm_table_options, tsm_reading_options,
+    tsm_general_options;
 
-enum { TSM_MOST_SHARED_GROUPS = 3, TSM_MOST_GROUPS = TSM_MOST_SHARED_GROUPS + 2 };
+enum { TSM_MOST_SHARED_GROUPS = 4, TSM_MOST_GROUPS = TSM_MOST_SHARED_GROUPS + 2 };
 
 /* For a command that answers with a table about the spans of traces. */
 #define TSM_QUESTION_GROUPS \
     { \
-        &tsm_choosing_options, &tsm_table_options, &tsm_reading_options \
+        &tsm_choosing_options, &tsm_naming_options, &tsm_table_options, &tsm_reading_options \
     }
 
 typedef tsm_status tsm_table_question(tsm_text_list, const tsm_options *, tsm_table **, tsm_error *);

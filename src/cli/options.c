@@ -17,6 +17,14 @@ static const tsm_option choosing[] = {
     {0},
 };
 
+static const tsm_option naming[] = {
+    {"--short-names", NULL, "Drop C++ template arguments and signatures, so that instantiations share a row",
+     TSM_SETS(options.short_names)},
+    {"--demangle", NULL, "Demangle C++ names in CSV and JSON too", TSM_SETS(options.demangle)},
+    {"--mangled", NULL, "Keep C++ names as recorded in tables and Markdown too", TSM_SETS(mangled)},
+    {0},
+};
+
 static const tsm_option table[] = {
     {"--format", "FORMAT", "table (the default), csv, json or markdown", TSM_SETS(write.format)},
     {"--output", "FILE", "Write to FILE, whole or not at all; its suffix picks the format", TSM_SETS(options.output),
@@ -43,6 +51,7 @@ static const tsm_option general[] = {
 };
 
 const tsm_option_group tsm_choosing_options = {"Choosing spans", choosing};
+const tsm_option_group tsm_naming_options = {"C++ names", naming};
 const tsm_option_group tsm_table_options = {"Output", table};
 const tsm_option_group tsm_reading_options = {"Reading", reading};
 const tsm_option_group tsm_general_options = {"General", general};

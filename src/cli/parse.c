@@ -186,6 +186,9 @@ static tsm_status settle(tsm_invocation *invocation, tsm_error *err)
         return tsm_fail(err, TSM_USAGE, "-o needs the name of a file");
     if (options->output && strcmp(options->output, "-") == 0)
         options->output = NULL;
+    if (invocation->mangled && (options->demangle || options->short_names))
+        return tsm_fail(err, TSM_USAGE, "--mangled and %s contradict each other; keep one",
+                        options->demangle ? "--demangle" : "--short-names");
     TSM_TRY(parse_count("--top", invocation->top, 0, &options->top, err));
     return parse_count("-j", invocation->threads, 1, &options->threads, err);
 }
