@@ -9,6 +9,10 @@
     ",'args':{" args "}},"
 #define TSM_SLICE(name, tid, ts, dur) TSM_EVENT("cpu_op", name, 1, tid, ts, dur, "")
 #define TSM_MARKER(name, tid, ts, dur) TSM_EVENT("user_annotation", name, 1, tid, ts, dur, "")
+#define TSM_LAUNCH(id, tid, ts, dur) TSM_EVENT("cuda_runtime", "launch", 1, tid, ts, dur, "'correlation':" #id)
+#define TSM_WORK(cat, name, id, device, stream, ts, dur) \
+    TSM_EVENT(cat, name, device, stream, ts, dur, "'device':" #device ",'stream':" #stream ",'correlation':" #id)
+#define TSM_KERNEL(name, id, stream, ts, dur) TSM_WORK("kernel", name, id, 0, stream, ts, dur)
 #define TSM_BEGIN(name, tid, ts) "{'ph':'B','name':'" name "','pid':1,'tid':" #tid ",'ts':" #ts "},"
 #define TSM_END(tid, ts) "{'ph':'E','pid':1,'tid':" #tid ",'ts':" #ts "},"
 #define TSM_THREAD_NAME(name, tid) "{'ph':'M','name':'thread_name','pid':1,'tid':" #tid ",'args':{'name':'" name "'}},"
