@@ -4,8 +4,8 @@ bool tsm_intervals_add(tsm_intervals *set, int64_t start, int64_t end)
 {
     if (end <= start)
         return true;
-    tsm_interval *last = set->count > 0 ? tsm_vec_last(set) : NULL;
-    if (last && start <= last->end && end >= last->start) {
+    if (set->count > 0 && start <= tsm_vec_last(set)->end && end >= tsm_vec_last(set)->start) {
+        tsm_interval *last = tsm_vec_last(set);
         *last = (tsm_interval){.start = TSM_MIN(start, last->start), .end = TSM_MAX(end, last->end)};
         return true;
     }
