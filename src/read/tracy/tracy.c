@@ -26,6 +26,7 @@ typedef struct {
     tsm_tracy_period last_period;
     tsm_span period_span; /* Has the site and the track of `last_period`. */
     uint32_t message_site;
+    uint64_t launches;
     uint32_t cpu_sites[TSM_TRACY_LOCATION_IDS], gpu_sites[TSM_TRACY_LOCATION_IDS]; /* 0 until first met. */
 } adapter;
 
@@ -168,6 +169,20 @@ static void take_timeline(void *context, const tsm_tracy_timeline *timeline)
     uint32_t device = numbered_track(a, a->process, TSM_TRACK_DEVICE, timeline->context, name);
     a->track = numbered_track(a, device, TSM_TRACK_QUEUE, timeline->thread_id,
                               tsm_tracy_thread_name(a->capture, timeline->thread_id));
+    a->trace->tracks.items[a->track].work_nests = true;
+}
+
+/* A GPU zone has no call of its own, only the thread and the moment at which it was opened. */
+static uint64_t emit_launch(adapter *a, const tsm_tracy_gpu_zone *zone)
+{
+    if (!tsm_emitter_needs(a->emitter, TSM_NEED_LAUNCHES) || zone->thread_id == 0 || zone->cpu_start < 0)
+        return 0;
+    uint64_t track = tsm_map_get(&a->thread_tracks, zone->thread_id, 0);
+    if (track == TSM_ABSENT)
+        track = numbered_track(a, a->process, TSM_TRACK_THREAD, zone->thread_id,
+                               tsm_tracy_thread_name(a->capture, zone->thread_id));
+    tsm_emit_launch(a->emitter, (tsm_span){zone->cpu_start, zone->cpu_start, ++a->launches, .track = (uint32_t)track});
+    return a->launches;
 }
 
 static void take_gpu_zones(void *context, const tsm_tracy_gpu_zone *zones, size_t count)
@@ -175,7 +190,7 @@ static void take_gpu_zones(void *context, const tsm_tracy_gpu_zone *zones, size_
     adapter *a = context;
     for (const tsm_tracy_gpu_zone *zone = zones; zone < zones + count; zone++) {
         uint32_t site = location_site(a, a->gpu_sites, zone->location, TSM_KIND_KERNEL);
-        tsm_emit_span(a->emitter, (tsm_span){.start = zone->start, .end = zone->end, .site = site, .track = a->track});
+        tsm_emit_span(a->emitter, (tsm_span){zone->start, zone->end, emit_launch(a, zone), site, a->track});
     }
 }
 
