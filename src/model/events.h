@@ -80,6 +80,9 @@ enum {
      * among the launches, whatever kinds the sink wants, and whether or not it turns out to own any work. Where a
      * format has no call, a launch is a point on a thread, with site 0. */
     TSM_NEED_LAUNCHES = 1 << 5,
+    /* In place of the usual spans, each worker's track gets states that do not overlap and cover its time exactly, in
+     * any order. A site's class says what the worker was doing. A format with no workers ignores this. */
+    TSM_NEED_ACTIVITY = 1 << 6,
 };
 
 /* A consumer of events. It is called on the thread that runs the pass, in an order that depends only on the file. */

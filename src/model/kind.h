@@ -40,9 +40,11 @@ typedef enum {
 
 typedef enum {
     TSM_ROLE_NONE,
-    TSM_ROLE_FRAME,   /* The main frame set. Its spans are numbered from 0, in order of time. */
-    TSM_ROLE_STEP,    /* A training step, whose number is the site's `step`. */
-    TSM_ROLE_SUMMARY, /* The producer's own sum, or a span around the whole capture: not activity. */
+    TSM_ROLE_FRAME,      /* The main frame set. Its spans are numbered from 0, in order of time. */
+    TSM_ROLE_STEP,       /* A training step, whose number is the site's `step`. */
+    TSM_ROLE_SUMMARY,    /* The producer's own sum, or a span around the whole capture: not activity. */
+    TSM_ROLE_DRIVER,     /* A state of the thread that drives an accelerator: launching work is not running it. */
+    TSM_ROLE_SCHEDULING, /* The part of a runtime's overhead that chooses the next task. */
 } tsm_role;
 
 #endif

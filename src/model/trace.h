@@ -30,6 +30,7 @@ typedef enum {
     TSM_TRACK_THREAD,
     TSM_TRACK_DEVICE, /* Its id is the producer's bare number for the device. */
     TSM_TRACK_QUEUE,  /* A child of a device, with the stream's bare number. All device work is on one of these. */
+    TSM_TRACK_WORKER, /* Of a task runtime. */
 } tsm_track_type;
 
 /* Where spans happen. Track 0 is the root, for what belongs to the whole trace. A parent's id is below its child's. */
@@ -38,6 +39,8 @@ typedef struct {
     uint32_t id;   /* The producer's own, as a string: "4711". */
     uint32_t name; /* A string; 0 if it has none. */
     tsm_track_type type;
+    uint32_t group;      /* A string: a worker's type, such as "CUDA". */
+    uint32_t rank;       /* A worker's MPI rank. */
     bool work_nests;     /* A queue on which device work inside other work is a part of that, and counts once. */
     bool emitted_at_end; /* Some of its spans are pairs of records, so those come after their children. */
 } tsm_track;
@@ -53,7 +56,8 @@ typedef struct {
     int64_t origin;       /* The time shown as zero, if `has_origin`; otherwise `first` is. */
     int64_t base_time;    /* Added to a time, gives the clock that the files of one run share. */
     bool has_origin;
-    bool cut_off; /* The file ends too early, and one of its problems says so. */
+    bool classes_unknown; /* Its workers' states are of a runtime that the reader does not know. */
+    bool cut_off;         /* The file ends too early, and one of its problems says so. */
 
     tsm_string_pool strings;
     TSM_VEC(tsm_site) sites;
