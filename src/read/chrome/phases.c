@@ -46,7 +46,7 @@ typedef enum { USE_SLICE, USE_LOST_SLICE, USE_ASYNC, USE_POINT } site_use;
 typedef union {
     struct {
         uint32_t id;
-        bool on_device, is_work, has_text, bad_utf8;
+        bool on_device, is_work, has_text, bad_utf8 : 1, is_call : 1;
     };
     uint64_t packed;
 } known_site;
@@ -79,6 +79,7 @@ static known_site learn_site(tsm_chrome_reading *r, const tsm_chrome_event *even
         site.kind = TSM_KIND_DEVICE;
     known.is_work = (TSM_KINDS(site.kind) & TSM_DEVICE_WORK_KINDS) != 0;
     known.on_device = known.is_work || site.kind == TSM_KIND_DEVICE;
+    known.is_call = site.kind == TSM_KIND_API || tsm_str_is(text_of(r, event->category), "Runtime");
     known.id = add_site(r, site, name, event);
     return known;
 }
@@ -123,13 +124,14 @@ TSM_INLINE bool needs_args(const tsm_chrome_reading *r, const tsm_chrome_event *
 }
 
 /* The span is built in each branch, so that the usual one writes it straight into the emitter. */
-TSM_INLINE void emit(tsm_chrome_reading *r, const tsm_chrome_event *event, known_site site, uint32_t track, int64_t end)
+TSM_INLINE void emit(tsm_chrome_reading *r, const tsm_chrome_event *event, known_site site, uint32_t track, int64_t end,
+                     uint64_t launch)
 {
     if (needs_args(r, event, site.has_text)) {
         tsm_chrome_args args = args_of(r, event);
-        tsm_chrome_emit(&r->details, (tsm_span){event->ts, end, 0, site.id, track}, &args, NULL);
+        tsm_chrome_emit(&r->details, (tsm_span){event->ts, end, launch, site.id, track}, &args, NULL);
     } else {
-        tsm_emit_span(r->emitter, (tsm_span){event->ts, end, 0, site.id, track});
+        tsm_emit_span(r->emitter, (tsm_span){event->ts, end, launch, site.id, track});
     }
 }
 
@@ -159,6 +161,15 @@ TSM_INLINE void add_bound_flow(tsm_chrome_reading *r, const tsm_chrome_event *ev
         add_flow(r, event, site, track, !in ? TSM_FLOW_START : out ? TSM_FLOW_STEP : TSM_FLOW_END);
 }
 
+static uint64_t launch_id(const tsm_chrome_reading *r, const tsm_chrome_event *event)
+{
+    tsm_chrome_args args = args_of(r, event);
+    tsm_json_value value;
+    int64_t id;
+    tsm_json_pick(&args.json, args.object, &TSM_STR("correlation"), 1, &value);
+    return tsm_parse_int(value.text, &id) && id >= 0 ? (uint64_t)id + 1 : 0;
+}
+
 TSM_INLINE void take_slice(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_chrome_lane *lane)
 {
     bool finished = event->dur != TSM_CHROME_NO_TIME;
@@ -175,7 +186,12 @@ TSM_INLINE void take_slice(tsm_chrome_reading *r, const tsm_chrome_event *event,
         tsm_trace_cover(r->trace, event->ts, TSM_MAX(event->ts, end));
     }
     uint32_t track = tsm_chrome_slice_track(&r->lanes, lane, site.on_device);
-    emit(r, event, site, track, end);
+    uint64_t launch = 0;
+    if ((site.is_work || site.is_call) && tsm_emitter_needs(r->emitter, TSM_NEED_LAUNCHES))
+        launch = launch_id(r, event);
+    if (launch != 0 && site.is_call)
+        tsm_emit_launch(r->emitter, (tsm_span){event->ts, TSM_MAX(event->ts, end), launch, site.id, track});
+    emit(r, event, site, track, end, launch);
     add_bound_flow(r, event, site.id, track);
 }
 
@@ -212,7 +228,7 @@ static void take_instant(tsm_chrome_reading *r, const tsm_chrome_event *event, t
                                            : tsm_chrome_point_track(&r->lanes, lane);
     known_site site = find_site(r, event, USE_POINT);
     tsm_trace_cover(r->trace, event->ts, event->ts);
-    emit(r, event, site, track, event->ts);
+    emit(r, event, site, track, event->ts, 0);
     add_bound_flow(r, event, site.id, track);
 }
 
