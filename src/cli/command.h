@@ -15,6 +15,7 @@ typedef struct {
     tsm_write_options write;
     const char *top, *threads;
     bool mangled, quiet, help, version;
+    bool kernels, ignored; /* For roctx. */
 } tsm_invocation;
 
 typedef enum {
@@ -80,7 +81,7 @@ typedef struct {
 } tsm_command;
 
 extern const tsm_command tsm_overview_command, tsm_stats_command, tsm_spans_command, tsm_tree_command,
-    tsm_counters_command, tsm_gpu_command, tsm_markers_command, tsm_csvexport_command;
+    tsm_counters_command, tsm_gpu_command, tsm_markers_command, tsm_csvexport_command, tsm_roctx_command;
 
 /* Ends with NULL. */
 extern const tsm_command *const tsm_commands[];
