@@ -91,12 +91,14 @@ bool tsm_looks_like_cpp(tsm_str name)
 /* Tells "(float*, int)" and "()" from the "(3)" or "(warm)" of a label. `text` starts at the bracket. */
 static bool lists_types(tsm_str text)
 {
-    static const char *const signs[] = {"*",   "&",    "::",    "<",      "void",     "bool",  "char", "short",
-                                        "int", "long", "float", "double", "unsigned", "const", "dim3", "size_t"};
+    static const char *const signs[] = {"*",    "&",     "::",     "void",     "bool",  "char", "short", "int",
+                                        "long", "float", "double", "unsigned", "const", "dim3", "size_t"};
     if (tsm_str_starts(text, "()"))
         return true;
     while (text.size > 0) {
         tsm_str token = tsm_cpp_take_token(&text);
+        if (tsm_is_word_char(token.data[0]) && tsm_str_starts(text, "<"))
+            return true;
         for (size_t i = 0; i < TSM_COUNT(signs); i++) {
             if (tsm_str_is(token, signs[i]))
                 return true;

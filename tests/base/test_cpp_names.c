@@ -107,6 +107,7 @@ TSM_TEST(other_names_are_left_alone)
                                         "x.py(12): run.<locals>.step",
                                         "<built-in method add of Tensor>",
                                         "job(12)",
+                                        "Function(<lambda>)",
                                         "load(warm)",
                                         "Load level(3)",
                                         "void fill",
