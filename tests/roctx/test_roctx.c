@@ -65,6 +65,79 @@ TSM_TEST(any_number_of_runs_is_averaged)
     assert_string_equal(tsm_test_columns(fine.out, columns), "Marker start: a,3.25,1,2.25,2\n");
 }
 
+static void add_range(tsm_buf *out, const char *name, int start, int length)
+{
+    tsm_buf_printf(out,
+                   ",{'ph':'X','cat':'user_annotation','name':'Marker start: %s','pid':7,'tid':7,'ts':%d,'dur':%d}",
+                   name, start, length);
+}
+
+/* A launch at `time`, whose kernel runs long after its marker has ended. */
+static void add_launch(tsm_buf *out, int time, int length)
+{
+    tsm_buf_printf(out,
+                   ",{'ph':'X','cat':'cuda_runtime','name':'hipLaunchKernel','pid':7,'tid':7,'ts':%d,'dur':1,'args':{'"
+                   "correlation':%d}}",
+                   time, time);
+    tsm_buf_printf(out,
+                   ",{'ph':'X','cat':'kernel','name':'k','pid':0,'tid':1,'ts':%d,'dur':%d,'args':{'device':0,'stream':"
+                   "1,'correlation':%d}}",
+                   1000 * time, length, time);
+}
+
+static const char *linked_run(tsm_buf *events)
+{
+    return tsm_test_json("linked.json", tsm_test_printf("[{}%s]", tsm_test_keep(events).data));
+}
+
+TSM_TEST(launches_give_the_true_figures)
+{
+    tsm_buf events = {0};
+    add_range(&events, "gpu::gemm", 30, 5);
+    add_range(&events, "gpu::gemm", 10, 9);
+    add_range(&events, "check::gpu::context", 20, 3);
+    add_range(&events, "loop", 40, 9);
+    add_range(&events, "hip::copy", 41, 2);
+    add_launch(&events, 11, 40);
+    add_launch(&events, 15, 20);
+    add_launch(&events, 41, 7);
+    tsm_buf_add_text(&events, ",{'ph':'X','cat':'gpu_user_annotation','name':'Marker start: "
+                              "gpu::gemm','pid':0,'tid':1,'ts':11000,'dur':4020}");
+    tsm_test_run run = tsm_test_cli("roctx", "--format=csv", linked_run(&events));
+    assert_string_equal(rows_of(run), "Marker start: gpu::gemm,60,0,60,2,0,1\n"
+                                      "Marker start: hip::copy,7,7,7,1,0,1\n"
+                                      "Marker start: loop,7,7,7,1,0,1\n"
+                                      "Marker start: check::gpu::context,3,3,3,1,0,1\n");
+    tsm_assert_contains(run.err, "lie inside others");
+    tsm_assert_contains(run.err, "LONGEST KERNEL: k, 40 us");
+}
+
+TSM_TEST(figures_match_a_plain_count)
+{
+    enum { CALLS = 30 };
+    for (uint64_t round = 0, seed = 5; round < 10; round++) {
+        tsm_buf events = {0};
+        int samples[CALLS] = {0}, sum = 0, least = INT32_MAX, largest = 0, ties = 0;
+        for (int call = CALLS - 1; call >= 0; call--) {
+            add_range(&events, "gpu::op", 10 * call + 10, 10);
+            for (int i = (int)tsm_test_random_below(&seed, 3); i >= 0; i--) {
+                int length = 1 + (int)tsm_test_random_below(&seed, 3);
+                add_launch(&events, 10 * call + 10 + 3 * i, length);
+                samples[call] += length;
+            }
+            sum += samples[call];
+            least = TSM_MIN(least, samples[call]);
+        }
+        for (int call = 0; call < CALLS; call++)
+            largest = samples[call] > samples[largest] ? call : largest;
+        for (int call = 0; call < CALLS; call++)
+            ties += samples[call] == samples[largest];
+        assert_string_equal(rows_of(tsm_test_cli("roctx", "--format=csv", linked_run(&events))),
+                            tsm_test_printf("Marker start: gpu::op,%d,%d,%d,%d,%d,%d\n", sum, least, samples[largest],
+                                            CALLS, largest, ties));
+    }
+}
+
 TSM_TEST(a_trace_with_no_marker_is_refused)
 {
     tsm_assert_refused(tsm_test_cli("roctx", tsm_test_json("bare.json", START KERNEL("k", "1", "1") "]")), 1,
@@ -74,10 +147,9 @@ TSM_TEST(a_trace_with_no_marker_is_refused)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(frames_are_taken_at_their_word),
-        cmocka_unit_test(kernels_are_listed_raw_and_longest_first),
-        cmocka_unit_test(any_number_of_runs_is_averaged),
-        cmocka_unit_test(a_trace_with_no_marker_is_refused),
+        cmocka_unit_test(frames_are_taken_at_their_word), cmocka_unit_test(kernels_are_listed_raw_and_longest_first),
+        cmocka_unit_test(any_number_of_runs_is_averaged), cmocka_unit_test(launches_give_the_true_figures),
+        cmocka_unit_test(figures_match_a_plain_count),    cmocka_unit_test(a_trace_with_no_marker_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
