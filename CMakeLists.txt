@@ -30,7 +30,7 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET zlib libzstd liblz4 liblzma libxxhash libpcre2-8)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET zlib libzstd liblz4 liblzma libxxhash libpcre2-8 sqlite3>=3.31)
 if(TRACESUM_ISAL)
     pkg_check_modules(ISAL IMPORTED_TARGET libisal)
 endif()

@@ -1,11 +1,15 @@
 #include "read/reader.h"
 
 #include "read/chrome/chrome.h"
+#include "read/sqlite/sqlite.h"
 #include "read/tracy/tracy.h"
 
 /* The first match wins: formats with a magic number go before those we must guess at. */
 static const tsm_reader readers[] = {
     {.name = "tracy", .sniff = tsm_tracy_sniff, .read = tsm_tracy_read, .nests = true},
+    /* These two are sure of the format. But other programs keep databases too, and a report lies beside its export. */
+    {.name = "sqlite", .sniff = tsm_sqlite_sniff, .read = tsm_sqlite_read, .guesses = true},
+    {.name = "nsys-rep", .sniff = tsm_nsys_report_sniff, .read = tsm_nsys_report_read, .guesses = true},
     {.name = "chrome", .sniff = tsm_chrome_sniff, .read = tsm_chrome_read, .guesses = true},
     {.name = NULL},
 };

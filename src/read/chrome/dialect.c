@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "model/events.h"
+#include "read/classify.h"
 
 #include <stdio.h>
 
@@ -115,24 +116,6 @@ static void note_slice(tsm_chrome_dialect *dialect, tsm_str name, tsm_str catego
         suspect(dialect, TSM_PRODUCER_KINETO);
 }
 
-/* Before Kineto had a category for annotations, a step was written as an operator. */
-static void classify_step(tsm_str name, tsm_site *site)
-{
-    static const char prefix[] = "ProfilerStep#";
-    int64_t step;
-    if (tsm_str_starts(name, prefix) && tsm_parse_int(tsm_str_skip(name, sizeof prefix - 1), &step) && step >= 0 &&
-        step <= UINT32_MAX) {
-        site->kind = TSM_KIND_MARKER;
-        site->role = TSM_ROLE_STEP;
-        site->step = (uint32_t)step;
-    }
-}
-
-static bool is_collective(tsm_str name)
-{
-    return tsm_str_contains_any_case(name, TSM_STR("nccl")) || tsm_str_contains_any_case(name, TSM_STR("rccl"));
-}
-
 /* The values of a site's `scope`. They are taken from the name before any renaming. */
 enum { SCOPE_PLAIN, SCOPE_CLANG_SUM };
 
@@ -150,12 +133,7 @@ bool tsm_chrome_classify(tsm_chrome_dialect *dialect, tsm_str name, tsm_str cate
     if (of_kineto)
         suspect(dialect, TSM_PRODUCER_KINETO);
     note_slice(dialect, name, category);
-    if (site->kind == TSM_KIND_HOST || site->kind == TSM_KIND_MARKER)
-        classify_step(name, site);
-    else if (site->kind == TSM_KIND_COPY)
-        site->work = TSM_CLASS_MEMORY;
-    else if (site->kind == TSM_KIND_KERNEL && is_collective(name))
-        site->work = TSM_CLASS_COMMUNICATION;
+    tsm_classify_by_name(name, site);
     site->scope = category.size == 0 && tsm_str_starts(name, "Total ") ? SCOPE_CLANG_SUM : SCOPE_PLAIN;
     return !of_kineto;
 }

@@ -1,0 +1,31 @@
+#include "read/classify.h"
+
+#include "base/number.h"
+
+/* Before Kineto had a category for annotations, a step was written as an operator. */
+static void classify_step(tsm_str name, tsm_site *site)
+{
+    static const char prefix[] = "ProfilerStep#";
+    int64_t step;
+    if (tsm_str_starts(name, prefix) && tsm_parse_int(tsm_str_skip(name, sizeof prefix - 1), &step) && step >= 0 &&
+        step <= UINT32_MAX) {
+        site->kind = TSM_KIND_MARKER;
+        site->role = TSM_ROLE_STEP;
+        site->step = (uint32_t)step;
+    }
+}
+
+static bool is_collective(tsm_str name)
+{
+    return tsm_str_contains_any_case(name, TSM_STR("nccl")) || tsm_str_contains_any_case(name, TSM_STR("rccl"));
+}
+
+void tsm_classify_by_name(tsm_str name, tsm_site *site)
+{
+    if (site->kind == TSM_KIND_HOST || site->kind == TSM_KIND_MARKER)
+        classify_step(name, site);
+    else if (site->kind == TSM_KIND_COPY)
+        site->work = TSM_CLASS_MEMORY;
+    else if (site->kind == TSM_KIND_KERNEL && is_collective(name))
+        site->work = TSM_CLASS_COMMUNICATION;
+}
