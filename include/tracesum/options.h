@@ -42,6 +42,8 @@ typedef struct {
     /* For some questions only; the others ignore them. */
     bool exact, self, links;
     const char *by, *percentiles, *truncated_mean, *budget, *scope;
+    tsm_text_list classes;
+    const char *sequential;
 } tsm_options;
 
 #define TSM_OPTIONS_INIT \

@@ -36,6 +36,9 @@ TSM_API TSM_MUST_USE tsm_status tsm_gpu(tsm_text_list paths, const tsm_options *
 /* Host and device time per marker or operator. */
 TSM_API TSM_MUST_USE tsm_status tsm_markers(tsm_text_list paths, const tsm_options *options, tsm_table **out,
                                             tsm_error *err);
+/* Each worker's execution, idle, overhead and fetch time, and then a row ALL for each file. */
+TSM_API TSM_MUST_USE tsm_status tsm_workers(tsm_text_list paths, const tsm_options *options, tsm_table **out,
+                                            tsm_error *err);
 
 /* `page` is borrowed for the call. Any status but TSM_OK ends the question, which then returns it. */
 typedef tsm_status (*tsm_page_callback)(void *context, const tsm_table *page, tsm_error *err);

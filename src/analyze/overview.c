@@ -111,6 +111,7 @@ void tsm_overview_describe(const tsm_overview_facts *facts, const tsm_stats_rows
     add_count(&holds, facts->samples, "counter value");
     add_count(&holds, facts->threads, "thread");
     add_count(&holds, facts->devices, "device");
+    add_count(&holds, facts->workers, "worker");
     tsm_overview_say(table, "Trace", "holds", "%s", holds.size ? tsm_buf_text(&holds) : "no spans");
     table->failed |= holds.failed || facts->remarks.failed;
     tsm_buf_free(&holds);
@@ -143,6 +144,8 @@ void tsm_overview_suggest(const tsm_overview_facts *facts, const tsm_stats_rows 
         if (has_markers || count_spans(rows, TSM_KINDS(TSM_KIND_HOST)) > 0)
             tsm_overview_say(table, "Next", "who launched it", "tracesum markers%s%s",
                              has_markers ? "" : " --kind host", files);
+    } else if (facts->workers > 0) {
+        tsm_overview_say(table, "Next", "each worker", "tracesum workers%s", files);
     } else if (count_spans(rows, TSM_STACK_KINDS) > 0) {
         tsm_overview_say(table, "Next", "who calls what", "tracesum tree%s", files);
     }

@@ -4,6 +4,7 @@
 
 #include "analyze/device_usage.h"
 #include "analyze/stats.h"
+#include "analyze/workers.h"
 
 /* What is known of the traces apart from their statistics. Zeroed is empty. */
 typedef struct {
@@ -11,15 +12,17 @@ typedef struct {
     char description[96]; /* The first trace's. */
     bool formats_differ;
     int64_t rank, longest;
-    uint64_t threads, devices, samples;
+    uint64_t threads, devices, workers, samples;
     tsm_string_pool remarks;
     tsm_usage_list devices_used; /* Their ids are among `device_ids`. */
     tsm_string_pool device_ids;
+    tsm_worker_group worker_time;
 } tsm_overview_facts;
 
 void tsm_overview_note_trace(tsm_overview_facts *facts, const tsm_selection *selection);
 /* False when out of memory. */
 bool tsm_overview_note_devices(tsm_overview_facts *facts, const tsm_usage_list *usage, const tsm_trace *trace);
+void tsm_overview_note_workers(tsm_overview_facts *facts, const tsm_breakdown *by_worker);
 void tsm_overview_facts_free(tsm_overview_facts *facts);
 
 /* Groups by kind and name, with self time. */
@@ -36,6 +39,7 @@ void tsm_overview_put_figure(tsm_table *table, const char *section, tsm_str name
 void tsm_overview_describe(const tsm_overview_facts *facts, const tsm_stats_rows *rows, tsm_text_list paths,
                            tsm_table *table);
 void tsm_overview_add_devices(const tsm_overview_facts *facts, tsm_table *table);
+void tsm_overview_add_workers(const tsm_overview_facts *facts, tsm_table *table);
 /* The largest rows of each kind: `top` of each, or as many as suit one screen if that is 0. */
 void tsm_overview_add_largest(const tsm_stats_rows *rows, size_t top, tsm_table *table);
 void tsm_overview_suggest(const tsm_overview_facts *facts, const tsm_stats_rows *rows, tsm_text_list paths,

@@ -12,6 +12,7 @@ typedef struct {
     tsm_sink stats;
     TSM_VEC(bool) tracks_in_use;
     tsm_usage_list usage;
+    tsm_breakdown breakdown;
     uint64_t samples;
 } overview_question;
 
@@ -38,12 +39,29 @@ static void release_trace(void *question)
     tsm_stats_fold_free(&q->fold);
     tsm_vec_free(&q->tracks_in_use);
     tsm_vec_free(&q->usage);
+    tsm_vec_free(&q->breakdown.groups);
+    q->breakdown = (tsm_breakdown){0};
     q->samples = 0;
+}
+
+static tsm_status read_workers(tsm_subject *subject, tsm_breakdown *breakdown, tsm_error *err)
+{
+    tsm_workers_plan plan = {.by = 1u << TSM_WORKERS_BY_WORKER};
+    if (!tsm_has_workers(subject->source.trace, &plan))
+        return TSM_OK;
+    tsm_workers_fold fold = {.selection = &subject->selection};
+    tsm_sink sink = tsm_workers_sink(&fold);
+    tsm_status status = tsm_source_scan(&subject->source, &sink, false, err);
+    if (status == TSM_OK)
+        status = tsm_subject_blame(subject, tsm_break_down(&fold, &plan, breakdown, err), err);
+    tsm_workers_fold_free(&fold);
+    return status;
 }
 
 static tsm_status read_trace(void *question, tsm_subject *subject, tsm_error *err)
 {
     overview_question *q = question;
+    TSM_TRY(read_workers(subject, &q->breakdown, err));
     q->fold = (tsm_stats_fold){.plan = &q->plan, .selection = &subject->selection, .rows = &q->rows};
     q->stats = tsm_stats_sink(&q->fold);
     tsm_sink sink = {q->stats.needs | TSM_NEED_SAMPLES, q->stats.kinds, take, NULL, q};
@@ -66,6 +84,7 @@ static tsm_status keep_trace(void *question, tsm_subject *subject, tsm_error *er
         q->facts.devices += track->type == TSM_TRACK_DEVICE;
     }
     q->facts.samples += q->samples;
+    tsm_overview_note_workers(&q->facts, &q->breakdown);
     tsm_overview_note_trace(&q->facts, &subject->selection);
     if (!tsm_overview_note_devices(&q->facts, &q->usage, subject->source.trace))
         return tsm_fail_memory(err);
@@ -80,6 +99,7 @@ static tsm_status fill_table(tsm_request *request, overview_question *q, tsm_err
     tsm_overview_add_columns(request->table);
     tsm_overview_describe(&q->facts, &q->rows, request->paths, request->table);
     tsm_overview_add_devices(&q->facts, request->table);
+    tsm_overview_add_workers(&q->facts, request->table);
     tsm_overview_add_largest(&q->rows, request->options.top, request->table);
     tsm_overview_suggest(&q->facts, &q->rows, request->paths, request->table);
     return tsm_table_check(request->table, err);

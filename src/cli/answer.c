@@ -1,6 +1,7 @@
 #include "cli/answer.h"
 
 #include "cli/console.h"
+#include "model/table.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -45,7 +46,7 @@ static tsm_status print_page(void *context, const tsm_table *page, tsm_error *er
         a->console.shows_progress = false;
     }
     a->notes.size = 0;
-    for (size_t i = 0; i < tsm_table_note_count(page); i++) {
+    for (size_t i = 0; i < tsm_table_note_count(page) && !page->notes_repeat_rows; i++) {
         tsm_buf_add_text(&a->notes, tsm_table_note(page, i));
         tsm_buf_add_char(&a->notes, '\0');
     }

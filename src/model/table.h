@@ -17,6 +17,8 @@ enum {
     TSM_SHOW_IF_ROOM = 1 << 3,  /* Dropped, rightmost first, on a narrow screen. */
     TSM_SHOW_INDENTED = 1 << 4, /* Indented by the row's `depth` column. */
     TSM_SHOW_PRECISE = 1 << 5,  /* A point in time, which needs all its digits to differ from the next row's. */
+    TSM_SHOW_STACK = 1 << 6,    /* A total that a screen shows with a bar of its parts. */
+    TSM_SHOW_PART = 1 << 7,     /* One of those parts. */
 };
 
 typedef enum {
@@ -47,7 +49,9 @@ struct tsm_table {
     TSM_VEC(tsm_column) columns;
     TSM_VEC(tsm_cell) cells; /* Row after row. */
     TSM_VEC(const char *) notes;
-    size_t rows_left_out; /* By --top. */
+    size_t rows_left_out;   /* By --top. */
+    size_t total_rows;      /* The last rows sum up the others, so a screen shows them whatever else it leaves out. */
+    bool notes_repeat_rows; /* A format with no place for the notes loses nothing. */
     tsm_arena headings, texts;
     bool failed;
 };

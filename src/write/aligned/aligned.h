@@ -27,6 +27,9 @@ void tsm_put_styled(tsm_printer *printer, tsm_str text, tsm_style style);
 void tsm_put_padded(tsm_printer *printer, tsm_str text, size_t width, bool is_number, tsm_style style);
 /* Always `width` columns, all of them filled at 100. */
 void tsm_put_bar(tsm_printer *printer, const tsm_cell *percent, size_t width);
+/* Always `width` columns, shared among the TSM_SHOW_PART columns. */
+void tsm_put_stack(tsm_printer *printer, const tsm_table *page, size_t row, size_t total_column, size_t width);
+void tsm_put_stack_legend(tsm_printer *printer, const tsm_table *page);
 /* Continues a line that has reached `indent`, and ends it. Further lines are indented as far. */
 void tsm_put_wrapped(tsm_printer *printer, tsm_str text, size_t indent, size_t width, tsm_style style);
 /* Drops the spaces at the end of the line, and ends it. */

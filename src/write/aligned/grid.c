@@ -3,6 +3,7 @@
 
 enum {
     BAR_WIDTH = 10,
+    STACK_WIDTH = 18,
     LEAST_TEXT_WIDTH = 8,
     /* Optional columns are dropped before text is squeezed below these. */
     FAIR_TEXT_WIDTH = 16,
@@ -35,15 +36,24 @@ static void choose_columns(tsm_printer *printer, const tsm_table *page)
     for (size_t i = 0; i < page->columns.count; i++) {
         unsigned show = page->columns.items[i].show;
         tsm_slot slot = {.column = i, .bar_width = show & TSM_SHOW_BAR ? BAR_WIDTH : 0};
+        if ((show & TSM_SHOW_STACK) && printer->options.width > 0)
+            slot.bar_width = STACK_WIDTH;
         slot.width = tsm_text_width(heading_of(printer, page, &slot));
         if (!(show & TSM_SHOW_NEVER) && !tsm_vec_push(&printer->slots, slot))
             printer->text.failed = true;
     }
 }
 
+static bool is_hidden(const tsm_table *page, size_t row, size_t rows_shown)
+{
+    return row >= rows_shown && row < tsm_table_row_count(page) - page->total_rows;
+}
+
 static void widen_to_cells(tsm_printer *printer, const tsm_table *page, size_t rows)
 {
-    for (size_t row = 0; row < rows; row++) {
+    for (size_t row = 0; row < tsm_table_row_count(page); row++) {
+        if (is_hidden(page, row, rows))
+            continue;
         for (size_t i = 0; i < printer->slots.count; i++) {
             tsm_slot *slot = &printer->slots.items[i];
             printer->scratch.size = 0;
@@ -155,7 +165,10 @@ static void put_row(tsm_printer *printer, const tsm_table *page, size_t row)
         put_cell(printer, page, slot, text, tsm_cell_depth(page, row, slot->column), TSM_STYLE_PLAIN);
         if (slot->bar_width) {
             tsm_buf_add_char(&printer->text, ' ');
-            tsm_put_bar(printer, cell, slot->bar_width);
+            if (column_of(page, slot)->show & TSM_SHOW_STACK)
+                tsm_put_stack(printer, page, row, slot->column, slot->bar_width);
+            else
+                tsm_put_bar(printer, cell, slot->bar_width);
         }
         tsm_add_spaces(&printer->text, TSM_GAP);
     }
@@ -177,7 +190,7 @@ static void lay_out(tsm_printer *printer, const tsm_table *page, size_t rows)
 
 void tsm_add_grid(tsm_printer *printer, const tsm_table *page)
 {
-    size_t rows = tsm_table_row_count(page), most = printer->options.max_rows;
+    size_t rows = tsm_table_row_count(page) - page->total_rows, most = printer->options.max_rows;
     size_t shown = most ? TSM_MIN(rows, most - printer->rows) : rows;
     printer->rows_hidden += rows - shown;
     if (printer->rows == 0)
@@ -186,6 +199,12 @@ void tsm_add_grid(tsm_printer *printer, const tsm_table *page)
         widen_to_cells(printer, page, shown);
     for (size_t row = 0; row < shown; row++)
         put_row(printer, page, row);
+    for (size_t row = rows; row < rows + page->total_rows; row++)
+        put_row(printer, page, row);
+    for (size_t i = 0; i < printer->slots.count && rows > 0; i++) {
+        if (printer->slots.items[i].bar_width && (column_of(page, &printer->slots.items[i])->show & TSM_SHOW_STACK))
+            tsm_put_stack_legend(printer, page);
+    }
 }
 
 static bool has_slot(const tsm_printer *printer, size_t column)
