@@ -58,9 +58,11 @@ def read_unwrapped(lines: Iterable[str]) -> Answer:
 
 KINETO = Workload("kineto", 1_220_000, ".json")
 KINETO_GZIP = KINETO._replace(suffix=".json.gz")
+RPD = Workload("rpd", 4_000_000, ".rpd")
 TRACY = Workload("tracy", 20_000_000, ".tracy")
 
 PARSING = (Rival("simdjson", ("floor_simdjson",)), Rival("reading", ("floor", "bytes")))
+READING = (Rival("reading", ("floor", "bytes")),)
 INFLATING = (Rival("inflating", ("floor", "bytes")),)
 DECOMPRESSING = (Rival("decompressing", ("floor", "tracy")),)
 
@@ -69,6 +71,7 @@ JSON_PEERS = (
     Rival("trace_processor_shell", ("trace_processor_shell", "-q", str(HERE / "stats.sql"))),
     Rival("Python json", (sys.executable, str(HERE / "peer_json.py"))),
 )
+SQLITE_SHELL = (Rival("sqlite3", ("sqlite3", "-readonly", "-bail", "-init", str(HERE / "rpd_stats.sql"))),)
 CSVEXPORT = (Rival("tracy-csvexport", ("tracy-csvexport",)),)
 CSVEXPORT_UNWRAP = (Rival("tracy-csvexport -u", ("tracy-csvexport", "-u")),)
 
@@ -77,6 +80,7 @@ STATS = ("stats", "--format=csv")
 CASES = (
     Case("json-stats", KINETO, STATS, read_stats, PARSING, JSON_PEERS, flat_memory=True),
     Case("gzip-stats", KINETO_GZIP, STATS, read_stats, INFLATING, JSON_PEERS),
+    Case("rpd-stats", RPD, STATS, read_stats, READING, SQLITE_SHELL),
     Case("tracy-stats", TRACY, STATS, read_stats, DECOMPRESSING, CSVEXPORT, flat_memory=True),
     Case("tracy-unwrap", TRACY, ("csvexport", "-u"), read_unwrapped, DECOMPRESSING, CSVEXPORT_UNWRAP),
 )

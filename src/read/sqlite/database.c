@@ -31,32 +31,55 @@ static void fail(tsm_db *db, int code, const char *table)
 static sqlite3_stmt *prepare(tsm_db *db, const char *sql, const char *table)
 {
     sqlite3_stmt *statement = NULL;
-    int code = sql && *sql ? sqlite3_prepare_v2(db->connection, sql, -1, &statement, NULL) : SQLITE_NOMEM;
+    int code = sql && *sql ? sqlite3_prepare_v2(db->lanes[0].connection, sql, -1, &statement, NULL) : SQLITE_NOMEM;
     if (code != SQLITE_OK)
         fail(db, code, table);
     return statement;
 }
 
+void tsm_db_check(tsm_db *db, int code, const char *table)
+{
+    bool page_is_gone = code == SQLITE_CORRUPT && table && db->trace->cut_off;
+    if (code != SQLITE_OK && code != SQLITE_ROW && code != SQLITE_DONE && !page_is_gone)
+        fail(db, code, table);
+}
+
 static bool step(tsm_db *db, sqlite3_stmt *statement, const char *table)
 {
     int code = statement && db->status == TSM_OK ? sqlite3_step(statement) : SQLITE_DONE;
-    bool page_is_gone = code == SQLITE_CORRUPT && table && db->trace->cut_off;
-    if (code != SQLITE_ROW && code != SQLITE_DONE && !page_is_gone)
-        fail(db, code, table);
+    tsm_db_check(db, code, table);
     return code == SQLITE_ROW;
 }
 
-static tsm_str value_text(tsm_db *db, sqlite3_value *value)
+bool tsm_db_decode_unusual(sqlite3_value *value, bool as_text, tsm_db_cell *cell)
 {
+    int type = sqlite3_value_type(value);
+    *cell = (tsm_db_cell){TSM_DB_NONE, TSM_STR("")};
+    if (type == SQLITE_NULL || sqlite3_value_bytes(value) == 0)
+        return true;
     const char *text = (const char *)sqlite3_value_text(value);
-    if (!text && sqlite3_errcode(db->connection) == SQLITE_NOMEM)
+    cell->text = (tsm_str){text, text ? (size_t)sqlite3_value_bytes(value) : 0};
+    if (as_text || (text && type == SQLITE_TEXT && tsm_parse_int(cell->text, &cell->number)))
+        return true;
+    cell->number = TSM_DB_NONE;
+    return false;
+}
+
+static bool decode_column(tsm_db *db, sqlite3_stmt *statement, int column, bool as_text, tsm_db_cell *cell)
+{
+    bool sound = tsm_db_decode(sqlite3_column_value(statement, column), as_text, cell);
+    if (as_text && !cell->text.data) {
         fail(db, SQLITE_NOMEM, NULL);
-    return text ? (tsm_str){text, (size_t)sqlite3_value_bytes(value)} : TSM_STR("");
+        cell->text = TSM_STR("");
+    }
+    return sound;
 }
 
 static tsm_str column_text(tsm_db *db, sqlite3_stmt *statement, int column)
 {
-    return value_text(db, sqlite3_column_value(statement, column));
+    tsm_db_cell cell;
+    (void)decode_column(db, statement, column, true, &cell);
+    return cell.text;
 }
 
 static int distrust(sqlite3 *connection)
@@ -70,9 +93,15 @@ static int distrust(sqlite3 *connection)
         code = sqlite3_db_config(connection, settings[i][0], settings[i][1], NULL);
     sqlite3_limit(connection, SQLITE_LIMIT_LENGTH, LONGEST_VALUE);
     /* The file's header may ask for a cache of any size. */
-    return code == SQLITE_OK ? sqlite3_exec(connection, "PRAGMA cell_size_check = ON; PRAGMA cache_size = -2048; BEGIN",
+    return code == SQLITE_OK ? sqlite3_exec(connection, "PRAGMA cell_size_check = ON; PRAGMA cache_size = -512; BEGIN",
                                             NULL, NULL, NULL)
                              : code;
+}
+
+int tsm_db_connect(tsm_db *db, sqlite3 **connection)
+{
+    int code = tsm_db_file_connect(db->file, connection);
+    return code == SQLITE_OK ? distrust(*connection) : code;
 }
 
 static void list_tables(tsm_db *db)
@@ -88,12 +117,11 @@ static void list_tables(tsm_db *db)
 tsm_status tsm_db_open(tsm_db *db, const tsm_pass *pass, tsm_error *err)
 {
     db->trace = pass->trace;
+    db->threads = pass->threads;
     db->suffix = db->guid = TSM_STR("");
     TSM_TRY(tsm_db_file_open(pass, &db->file, err));
-    int code = tsm_db_file_connect(db->file, &db->connection);
-    if (code != SQLITE_OK || (code = distrust(db->connection)) != SQLITE_OK)
-        fail(db, code, NULL);
-    else
+    tsm_db_check(db, tsm_db_connect(db, &db->lanes[0].connection), NULL);
+    if (db->status == TSM_OK)
         list_tables(db);
     *err = db->error;
     return db->status;
@@ -101,7 +129,8 @@ tsm_status tsm_db_open(tsm_db *db, const tsm_pass *pass, tsm_error *err)
 
 void tsm_db_close(tsm_db *db)
 {
-    sqlite3_close(db->connection);
+    for (size_t i = 0; i < TSM_DB_MOST_LANES; i++)
+        sqlite3_close(db->lanes[i].connection);
     tsm_db_file_close(db->file);
     tsm_string_pool_free(&db->tables);
 }
@@ -183,7 +212,7 @@ bool tsm_db_has_rows(tsm_db *db, const char *table)
     return any;
 }
 
-static void add_column(tsm_db_rows *rows, sqlite3_stmt *info, tsm_str word, sqlite3_str *sql)
+static void add_column(tsm_db_rows *rows, sqlite3_stmt *info, tsm_str word, tsm_buf *list)
 {
     size_t column = rows->column_count++;
     assert(column < TSM_DB_MOST_COLUMNS);
@@ -196,10 +225,26 @@ static void add_column(tsm_db_rows *rows, sqlite3_stmt *info, tsm_str word, sqli
             rows->names[column] = name;
         if (find_column(rows->db, info, rows->table, name)) {
             rows->present |= 1u << column;
-            sqlite3_str_appendf(sql, ", \"%.*s\"", TSM_STR_ARG(name));
+            tsm_buf_printf(list, ", \"%.*s\"", TSM_STR_ARG(name));
             return;
         }
     }
+}
+
+static void prepare_rows(tsm_db_rows *rows, tsm_buf *list, bool filters)
+{
+    tsm_db *db = rows->db;
+    char *chosen = filters ? sqlite3_mprintf("guid = %.*Q", TSM_STR_ARG(db->guid)) : sqlite3_mprintf("1");
+    char *from = sqlite3_mprintf("FROM \"%w\" NOT INDEXED WHERE _rowid_ >= ?", full_name(db, rows->table));
+    char *sql = sqlite3_mprintf("SELECT _rowid_%s %s AND %s", tsm_buf_text(list), from, chosen);
+    rows->scan_sql = sqlite3_mprintf("SELECT 1 %s AND take(_rowid_, %s%s)", from, chosen, tsm_buf_text(list));
+    if (!chosen || !from || !rows->scan_sql || list->failed)
+        fail(db, SQLITE_NOMEM, rows->table);
+    else if ((rows->statement = prepare(db, sql, rows->table)))
+        sqlite3_bind_int64(rows->statement, 1, INT64_MIN);
+    sqlite3_free(chosen);
+    sqlite3_free(from);
+    sqlite3_free(sql);
 }
 
 void tsm_db_select(tsm_db *db, const char *table, tsm_str columns, tsm_db_rows *rows)
@@ -210,33 +255,15 @@ void tsm_db_select(tsm_db *db, const char *table, tsm_str columns, tsm_db_rows *
     sqlite3_stmt *info = describe(db, table);
     if (!info)
         return;
-    sqlite3_str *sql = sqlite3_str_new(NULL);
-    sqlite3_str_appendall(sql, "SELECT _rowid_");
+    tsm_buf list = {0};
     for (tsm_str word; tsm_str_split(&columns, ' ', &word);) {
         if (word.size > 0)
-            add_column(rows, info, word, sql);
+            add_column(rows, info, word, &list);
     }
-    sqlite3_str_appendf(sql, " FROM \"%w\" NOT INDEXED WHERE _rowid_ >= ?", full_name(db, table));
-    if (db->guid.size > 0 && find_column(db, info, table, TSM_STR("guid")))
-        sqlite3_str_appendf(sql, " AND guid = %.*Q", TSM_STR_ARG(db->guid));
+    bool filters = db->guid.size > 0 && find_column(db, info, table, TSM_STR("guid"));
     sqlite3_finalize(info);
-    char *text = sqlite3_str_finish(sql);
-    if ((rows->statement = prepare(db, text, table)))
-        sqlite3_bind_int64(rows->statement, 1, INT64_MIN);
-    sqlite3_free(text);
-}
-
-static void take_unusual_cell(tsm_db_rows *rows, size_t column, sqlite3_value *value, int type)
-{
-    tsm_db_cell *cell = &rows->cells[column];
-    tsm_str text = type == SQLITE_NULL ? TSM_STR("") : value_text(rows->db, value);
-    *cell = (tsm_db_cell){TSM_DB_NONE, text};
-    if (rows->texts >> column & 1 || text.size == 0)
-        return;
-    if (type != SQLITE_TEXT || !tsm_parse_int(text, &cell->number)) {
-        cell->number = TSM_DB_NONE;
-        rows->odd |= 1u << column;
-    }
+    prepare_rows(rows, &list, filters);
+    tsm_buf_free(&list);
 }
 
 static void take_cells(tsm_db_rows *rows)
@@ -244,13 +271,9 @@ static void take_cells(tsm_db_rows *rows)
     rows->odd = 0;
     int at = 1;
     for (uint32_t left = rows->present; left != 0; left &= left - 1) {
-        size_t column = (size_t)__builtin_ctz(left);
-        sqlite3_value *value = sqlite3_column_value(rows->statement, at++);
-        int type = sqlite3_value_type(value);
-        if (TSM_LIKELY(type == SQLITE_INTEGER && !(rows->texts >> column & 1)))
-            rows->cells[column].number = sqlite3_value_int64(value);
-        else
-            take_unusual_cell(rows, column, value, type);
+        uint32_t bit = left & -left;
+        if (!decode_column(rows->db, rows->statement, at++, rows->texts & bit, &rows->cells[__builtin_ctz(left)]))
+            rows->odd |= bit;
     }
 }
 
@@ -288,5 +311,7 @@ bool tsm_db_seek(tsm_db_rows *rows, int64_t row)
 void tsm_db_end(tsm_db_rows *rows)
 {
     sqlite3_finalize(rows->statement);
+    sqlite3_free(rows->scan_sql);
     rows->statement = NULL;
+    rows->scan_sql = NULL;
 }

@@ -6,15 +6,24 @@
 
 #include "read/sqlite/file.h"
 
-enum { TSM_DB_MOST_COLUMNS = 24 };
+enum { TSM_DB_MOST_COLUMNS = 24, TSM_DB_MOST_LANES = 12 };
 
 /* The number of a cell that holds none. */
 #define TSM_DB_NONE INT64_MIN
 
+/* A connection, for one thread at a time. The other two fields are scan.c's. */
+typedef struct {
+    sqlite3 *connection;
+    bool has_function;
+    void *chunk;
+} tsm_db_lane;
+
 typedef struct {
     tsm_db_file *file;
-    sqlite3 *connection;
+    tsm_db_lane lanes[TSM_DB_MOST_LANES]; /* All but the first are connected only when a scan needs them. */
     tsm_trace *trace;
+    unsigned threads;
+    bool lanes_taken;       /* By a scan, so one that starts meanwhile must do with the first. */
     tsm_string_pool tables; /* Their names, in the file's order. */
     /* For files that hold several sets of tables. The suffix follows each table name given below; a guid chooses
      * the rows of the tables that have such a column. Both are borrowed, and may be empty. */
@@ -32,6 +41,7 @@ typedef struct {
     tsm_db *db;
     const char *table;
     sqlite3_stmt *statement; /* NULL if there is no such table. */
+    char *scan_sql;          /* Calls take(rowid, is chosen, present columns...) from rowid ? on, until that is true. */
     uint32_t present, texts; /* A bit for each column that the table has, and for each text column. */
     uint32_t odd;            /* A bit for each number column that holds something else here. "" is only empty. */
     size_t column_count;
@@ -60,5 +70,19 @@ bool tsm_db_next(tsm_db_rows *rows);
 /* Goes to the row with this rowid; cheapest when that lies just ahead. False if there is none. */
 bool tsm_db_seek(tsm_db_rows *rows, int64_t row);
 void tsm_db_end(tsm_db_rows *rows); /* Accepts zeroed rows. */
+
+/* For scan.c. The first gives SQLite's code, and the second keeps the failure that one stands for, if any. */
+int tsm_db_connect(tsm_db *db, sqlite3 **connection);
+void tsm_db_check(tsm_db *db, int code, const char *table);
+bool tsm_db_decode_unusual(sqlite3_value *value, bool as_text, tsm_db_cell *cell);
+
+/* False if the cell is odd. A text's `data` is NULL when out of memory. */
+static inline bool tsm_db_decode(sqlite3_value *value, bool as_text, tsm_db_cell *cell)
+{
+    if (TSM_UNLIKELY(as_text || sqlite3_value_type(value) != SQLITE_INTEGER))
+        return tsm_db_decode_unusual(value, as_text, cell);
+    cell->number = sqlite3_value_int64(value);
+    return true;
+}
 
 #endif

@@ -21,7 +21,9 @@ struct tsm_db_file {
     uint64_t stated_size; /* By the header, if that is more: SQLite refuses a file that is shorter. */
     char *path;           /* Of a plain file, where it is known. */
     struct stat at_opening;
+    /* Of the first read that failed, on whichever thread. It may be looked at once it is `kept`. */
     tsm_error error;
+    atomic_bool error_claimed, error_kept;
 };
 
 typedef struct {
@@ -35,12 +37,17 @@ static int handle_read(sqlite3_file *base, void *buffer, int size, sqlite3_int64
     const handle *h = (const handle *)base;
     tsm_db_file *file = h->file;
     size_t got;
-    tsm_status status =
-        h->is_log || !file->input
-            ? tsm_stored_read_at(h->is_log ? &file->log : &file->copy, offset, buffer, size, &got, &file->error)
-            : tsm_input_read_at(file->input, offset, buffer, size, &got, &file->error);
-    if (status != TSM_OK)
+    tsm_error err;
+    tsm_status status = h->is_log || !file->input
+                            ? tsm_stored_read_at(h->is_log ? &file->log : &file->copy, offset, buffer, size, &got, &err)
+                            : tsm_input_read_at(file->input, offset, buffer, size, &got, &err);
+    if (status != TSM_OK) {
+        if (!atomic_exchange(&file->error_claimed, true)) {
+            file->error = err;
+            file->error_kept = true;
+        }
         return SQLITE_IOERR_READ;
+    }
     memset((char *)buffer + got, 0, size - got);
     /* SQLite would take the rest of a page that is cut short for zeros, and those for values. */
     return got == (size_t)size ? SQLITE_OK : h->is_log ? SQLITE_IOERR_SHORT_READ : SQLITE_CORRUPT;
@@ -301,7 +308,7 @@ int tsm_db_file_connect(tsm_db_file *file, sqlite3 **connection)
 
 const tsm_error *tsm_db_file_error(const tsm_db_file *file)
 {
-    return file->error.status != TSM_OK ? &file->error : NULL;
+    return file->error_kept ? &file->error : NULL;
 }
 
 uint64_t tsm_db_file_size(const tsm_db_file *file)

@@ -14,7 +14,8 @@ typedef struct tsm_db_file tsm_db_file;
 /* Copies the input to a nameless file unless it is a plain one; the input must outlast the result. What is amiss with
  * the file goes to the trace's problems, and sets its `cut_off`. */
 TSM_MUST_USE tsm_status tsm_db_file_open(const tsm_pass *pass, tsm_db_file **out, tsm_error *err);
-/* As sqlite3_open_v2. A page past the end of the file reads as SQLITE_CORRUPT. */
+/* As sqlite3_open_v2; each connection may have its own thread. A page past the end of the file reads as SQLITE_CORRUPT.
+ */
 int tsm_db_file_connect(tsm_db_file *file, sqlite3 **connection);
 /* The system's refusal behind an SQLITE_IOERR, or NULL. */
 const tsm_error *tsm_db_file_error(const tsm_db_file *file);

@@ -1,5 +1,7 @@
 #include "read/sqlite/lookup.h"
 
+#include "read/sqlite/scan.h"
+
 static int compare_pairs(const void *left, const void *right)
 {
     const tsm_db_pair *a = left, *b = right;
@@ -11,13 +13,15 @@ void tsm_db_index_load(tsm_db *db, const char *table, tsm_str columns, tsm_db_in
     tsm_db_rows rows;
     bool sorted = true;
     tsm_db_select(db, table, columns, &rows);
-    while (!db->trace->failed && tsm_db_next(&rows)) {
+    tsm_db_scan *scan = tsm_db_scan_start(&rows);
+    while (!db->trace->failed && tsm_db_scan_next(scan)) {
         tsm_db_pair pair = {rows.cells[0].number, rows.column_count > 1 ? rows.cells[1].number : rows.row};
         if (pair.key == TSM_DB_NONE || pair.value == TSM_DB_NONE)
             continue;
         sorted &= index->pairs.count == 0 || compare_pairs(tsm_vec_last(&index->pairs), &pair) <= 0;
         db->trace->failed |= !tsm_vec_push(&index->pairs, pair);
     }
+    tsm_db_scan_stop(scan);
     tsm_db_end(&rows);
     if (!sorted)
         qsort(index->pairs.items, index->pairs.count, sizeof(tsm_db_pair), compare_pairs);

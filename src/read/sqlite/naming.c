@@ -1,7 +1,6 @@
 /* naming.c: the sites and tracks of reading.h, cached so that a row costs no more than a few probes. */
 #include "read/sqlite/reading.h"
 
-#include "base/number.h"
 #include "read/classify.h"
 
 /* Names can be as many as rows, even where --rename folds them into a few. */
@@ -89,15 +88,23 @@ static uint32_t numbered_name(tsm_trace *trace, const char *word, tsm_str id)
 static uint32_t make_track(tsm_db_reading *reading, uint32_t parent, tsm_track_type type, int64_t owner, int64_t id)
 {
     tsm_trace *trace = reading->trace;
-    char digits[TSM_NUMBER_ROOM];
-    tsm_str text = id == TSM_DB_NONE ? TSM_STR("unknown") : (tsm_str){digits, tsm_print_int(digits, id) - digits};
-    uint32_t track = tsm_trace_track(trace, parent, type, text);
+    tsm_buf text = {0};
+    /* Devices with one id count as one, so those of several machines cannot keep their bare numbers. */
+    if (type == TSM_TRACK_DEVICE && parent != 0)
+        tsm_buf_printf(&text, "%s:", tsm_trace_text(trace, trace->tracks.items[parent].id).data);
+    if (id == TSM_DB_NONE)
+        tsm_buf_add_text(&text, "unknown");
+    else
+        tsm_buf_add_int(&text, id);
+    uint32_t track = tsm_trace_track(trace, parent, type, tsm_buf_str(&text));
     uint32_t name = type == TSM_TRACK_PROCESS ? host_name(reading, id, TSM_DB_NONE)
                     : type == TSM_TRACK_THREAD
                         ? host_name(reading, owner, id)
-                        : numbered_name(trace, type == TSM_TRACK_DEVICE ? "GPU" : "stream", text);
+                        : numbered_name(trace, type == TSM_TRACK_DEVICE ? "GPU" : "stream", tsm_buf_str(&text));
     if (track != 0)
         trace->tracks.items[track].name = name;
+    trace->failed |= text.failed;
+    tsm_buf_free(&text);
     return track;
 }
 

@@ -1,7 +1,9 @@
 #include "read/sqlite/reading.h"
 
 #include "base/number.h"
+#include "read/sqlite/scan.h"
 
+enum { START_AND_END = 3 /* The bits of the first two cells. */ };
 enum { ROWS_PER_REPORT = 1 << 15, ID_BITS = 40, SCOPE_BITS = 63 - ID_BITS };
 
 static const tsm_problem_type bad_time = {TSM_LOST, "row has no valid time", "rows have no valid time"};
@@ -52,15 +54,16 @@ static bool take_times(tsm_db_reading *reading, const tsm_db_events *table, tsm_
         unfinished = span->end == TSM_UNFINISHED && (table->kinds & TSM_KINDS(TSM_KIND_MARKER));
     }
     int64_t last = unfinished ? span->start : span->end;
-    if (TSM_UNLIKELY(!tsm_db_is_time(span->start) || !tsm_db_is_time(last) || (reading->row->odd & 3)))
-        tsm_db_lose(reading, &bad_time);
-    else if (TSM_UNLIKELY(last < span->start))
-        tsm_db_lose(reading, &backwards);
-    else if (TSM_UNLIKELY(is_lost_record(table, *span)))
-        return tsm_db_lose(reading, &lost_record), true;
+    bool valid = tsm_db_is_time(span->start) && tsm_db_is_time(last) && !(reading->row->odd & START_AND_END);
+    if (TSM_UNLIKELY(!valid || last < span->start)) {
+        tsm_db_lose(reading, valid ? &backwards : &bad_time);
+        return false;
+    }
+    if (TSM_UNLIKELY(is_lost_record(table, *span)))
+        tsm_db_lose(reading, &lost_record);
     else
-        return tsm_trace_cover(reading->trace, span->start, last), true;
-    return false;
+        tsm_trace_cover(reading->trace, span->start, last);
+    return true;
 }
 
 static void forget_details(tsm_db_reading *reading)
@@ -77,7 +80,8 @@ static void take_rows(tsm_db_reading *reading, const tsm_db_events *table, tsm_d
     size_t first_arg = first_launch + count_words(table->launch);
     bool details = tsm_db_wants_details(reading);
     tsm_span span;
-    for (uint64_t count = 1; reading->emitter->status == TSM_OK && tsm_db_next(rows); count++) {
+    tsm_db_scan *scan = tsm_db_scan_start(rows);
+    for (uint64_t count = 1; reading->emitter->status == TSM_OK && tsm_db_scan_next(scan); count++) {
         if (count % ROWS_PER_REPORT == 0)
             tsm_emitter_send(reading->emitter);
         if (!take_times(reading, table, &span) || !wanted)
@@ -92,6 +96,7 @@ static void take_rows(tsm_db_reading *reading, const tsm_db_events *table, tsm_d
         }
         table->take(context, rows->cells, span);
     }
+    tsm_db_scan_stop(scan);
 }
 
 static const char *place_in(tsm_trace *trace, const char *table)
