@@ -70,6 +70,7 @@ typedef struct {
     } examples[3];
     const tsm_option *options; /* Its own; may be NULL. */
     const tsm_option_group *shared[TSM_MOST_SHARED_GROUPS];
+    const char *refuses; /* A shared option that does not apply, and so is not in its help; may be NULL. */
 
     /* Exactly one of these is set. */
     tsm_table_question *ask;

@@ -21,10 +21,12 @@ static void add_paragraph(tsm_buf *out, const char *text)
     add_wrapped(out, out->size, 0, text);
 }
 
-static void add_group(tsm_buf *out, const tsm_option_group *group)
+static void add_group(tsm_buf *out, const tsm_option_group *group, const char *refused)
 {
     tsm_buf_printf(out, "\n%s:\n", group->title);
     for (const tsm_option *option = group->options; option->name; option++) {
+        if (refused && strcmp(option->name, refused) == 0)
+            continue;
         size_t start = out->size;
         tsm_add_spaces(out, 2);
         if (option->letter)
@@ -45,7 +47,7 @@ static void add_command_help(tsm_buf *out, const tsm_command *command)
                        command->examples[i].arguments);
     tsm_option_group groups[TSM_MOST_GROUPS];
     for (size_t i = 0, count = tsm_command_groups(command, groups); i < count; i++)
-        add_group(out, &groups[i]);
+        add_group(out, &groups[i], command->refuses);
 }
 
 static void add_program_help(tsm_buf *out)

@@ -168,6 +168,13 @@ TSM_TEST(the_c_example_prints_the_same_table)
     assert_string_equal(tsm_test_clean_output(run), tsm_test_printf("%s\n2 spans in 2 rows\n", table));
 }
 
+TSM_TEST(help_offers_no_option_that_the_command_refuses)
+{
+    assert_null(strstr(output_of("help", "overview"), "--sort"));
+    assert_null(strstr(output_of("help", "counters"), "--kind"));
+    tsm_assert_contains(output_of("help", "counters"), "--sort");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -184,6 +191,7 @@ int main(void)
         cmocka_unit_test(a_failed_write_is_status_1),
         cmocka_unit_test(a_closed_pipe_ends_quietly),
         cmocka_unit_test(the_c_example_prints_the_same_table),
+        cmocka_unit_test(help_offers_no_option_that_the_command_refuses),
     };
     return cmocka_run_group_tests(tests, write_traces, NULL);
 }

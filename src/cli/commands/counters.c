@@ -12,5 +12,6 @@ const tsm_command tsm_counters_command = {
     .examples = {{"Memory plots after the first second", "--filter memory --from 1s capture.tracy"}},
     .options = options,
     .shared = TSM_QUESTION_GROUPS,
+    .refuses = "--kind",
     .ask = tsm_counters,
 };

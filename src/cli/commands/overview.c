@@ -7,5 +7,6 @@ const tsm_command tsm_overview_command = {
                    "'tracesum FILE' does the same.",
     .examples = {{"A first look", "capture.tracy"}, {"Without the first two seconds", "--from 2s trace.json.gz"}},
     .shared = TSM_QUESTION_GROUPS,
+    .refuses = "--sort",
     .ask = tsm_overview,
 };
