@@ -76,11 +76,15 @@ static tsm_status parse_regex(const char *option, const char *text, tsm_regex **
 
 tsm_status tsm_criteria_parse(const tsm_options *options, tsm_criteria *out, tsm_error *err)
 {
-    *out = (tsm_criteria){.filter = options->filter, .track = options->track, .kinds = TSM_ALL_KINDS};
+    *out = (tsm_criteria){.kinds = TSM_ALL_KINDS};
     out->shortens = options->short_names;
     out->demangles = options->demangle || options->short_names;
     if ((out->has_kinds = options->kind != NULL))
         TSM_TRY(tsm_parse_set_option("kind", options->kind, tsm_kind_names, TSM_KIND_COUNT, &out->kinds, err));
+    if (options->filter)
+        TSM_TRY(tsm_regex_new_any_case("--filter", tsm_str_of(options->filter), &out->filter, err));
+    if (options->track)
+        TSM_TRY(tsm_regex_new_any_case("--track", tsm_str_of(options->track), &out->track, err));
     TSM_TRY(parse_regex("--regex", options->regex, &out->regex, err));
     TSM_TRY(parse_regex("--exclude", options->exclude, &out->exclude, err));
     TSM_TRY(parse_regex("--within", options->within, &out->within, err));
@@ -92,6 +96,12 @@ tsm_status tsm_criteria_parse(const tsm_options *options, tsm_criteria *out, tsm
 bool tsm_criteria_limit_time(const tsm_criteria *c)
 {
     return c->has_from || c->has_to || c->has_frames || c->within;
+}
+
+bool tsm_criteria_pick_work(const tsm_criteria *c)
+{
+    return c->filter || c->track || c->regex || c->exclude || c->within ||
+           (c->kinds & TSM_DEVICE_WORK_KINDS) != TSM_DEVICE_WORK_KINDS;
 }
 
 bool tsm_criteria_change_names(const tsm_criteria *c)
@@ -141,6 +151,8 @@ void tsm_criteria_free(tsm_criteria *c)
     for (size_t i = 0; i < c->renames.count; i++)
         tsm_regex_free(c->renames.items[i].pattern);
     tsm_vec_free(&c->renames);
+    tsm_regex_free(c->filter);
+    tsm_regex_free(c->track);
     tsm_regex_free(c->regex);
     tsm_regex_free(c->exclude);
     tsm_regex_free(c->within);

@@ -14,8 +14,7 @@ typedef struct {
 } tsm_rename;
 
 typedef struct {
-    const char *filter, *track;          /* NULL for all. */
-    tsm_regex *regex, *exclude, *within; /* NULL for all. */
+    tsm_regex *filter, *track, *regex, *exclude, *within; /* NULL for all. */
     unsigned kinds;
     bool has_kinds, has_from, has_to, has_frames;
     int64_t from, to;                /* After the trace's zero. */
@@ -31,6 +30,8 @@ typedef struct {
 TSM_MUST_USE tsm_status tsm_criteria_parse(const tsm_options *options, tsm_criteria *out, tsm_error *err);
 /* True if only some of the time is chosen, which takes a first pass to work out. */
 bool tsm_criteria_limit_time(const tsm_criteria *criteria);
+/* True if device work may be left out for another reason than the time at which it runs. */
+bool tsm_criteria_pick_work(const tsm_criteria *criteria);
 bool tsm_criteria_change_names(const tsm_criteria *criteria);
 /* A tsm_rename_hook over the criteria: demangles, shortens, then renames. */
 tsm_str tsm_criteria_rename(void *criteria, tsm_str name);

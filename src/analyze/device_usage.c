@@ -73,12 +73,15 @@ static void extend(running_union *u, tsm_interval next)
 
 static void explain_gap(tsm_usage *usage, const tsm_op *next, int64_t idle_from, int64_t idle_to)
 {
-    if (next->launch && next->launch->start > idle_from)
-        usage->host_wait += idle_to - idle_from;
-    else if (idle_to - idle_from < TSM_KERNEL_WAIT_NS)
-        usage->kernel_wait += idle_to - idle_from;
-    else
-        usage->other_wait += idle_to - idle_from;
+    int64_t gap = idle_to - idle_from;
+    if (next->launch && next->launch->start > idle_from) {
+        usage->host_wait += gap;
+        usage->host_stalls += gap >= TSM_HOST_STALL_NS ? gap : 0;
+    } else if (gap < TSM_KERNEL_WAIT_NS) {
+        usage->kernel_wait += gap;
+    } else {
+        usage->other_wait += gap;
+    }
 }
 
 static void count_op(tsm_usage *usage, const tsm_op *op, const tsm_site *site)

@@ -7,6 +7,8 @@
 
 /* A gap shorter than this, with its next operation already launched, is the cost of starting a kernel. */
 enum { TSM_KERNEL_WAIT_NS = 30000, TSM_TINY_KERNEL_NS = 10000 };
+/* A host that keeps the device waiting this long is doing something else than launching. */
+enum { TSM_HOST_STALL_NS = 1000000 };
 
 /* What usage may be grouped by. It is always grouped by device. */
 enum { TSM_USAGE_BY_DEVICE = 1 << 0, TSM_USAGE_BY_STREAM = 1 << 1, TSM_USAGE_BY_STEP = 1 << 2 };
@@ -21,6 +23,7 @@ typedef struct {
     int64_t compute, communication, memory;     /* The union of each class. */
     int64_t overlap;                            /* Compute and communication at once. */
     int64_t host_wait, kernel_wait, other_wait; /* These add up to the span less `busy`. */
+    int64_t host_stalls;                        /* The part of `host_wait` that is in long gaps. */
     tsm_u128 launch_delay;
 } tsm_usage;
 

@@ -56,6 +56,7 @@ void tsm_overview_note_trace(tsm_overview_facts *facts, const tsm_selection *sel
         memcpy(facts->description, trace->description, sizeof facts->description);
     facts->formats_differ |= strcmp(facts->description, trace->description) != 0;
     facts->rank = trace->rank;
+    facts->work_is_picked = tsm_criteria_pick_work(selection->criteria);
     int64_t from = TSM_MAX(tsm_trace_zero(trace), selection->from), to = TSM_MIN(trace->last, selection->to);
     if (to > from)
         facts->longest = TSM_MAX(facts->longest, to - from);

@@ -11,6 +11,7 @@ typedef struct {
     size_t traces;
     char description[96]; /* The first trace's. */
     bool formats_differ;
+    bool work_is_picked; /* So the gaps in it need not be idle time. */
     int64_t rank, longest;
     uint64_t threads, devices, workers, samples;
     tsm_string_pool remarks;

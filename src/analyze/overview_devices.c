@@ -1,6 +1,8 @@
 /* overview_devices.c: the section that says how busy the devices were, and what limits the run. */
 #include "analyze/overview.h"
 
+#include "base/number.h"
+
 #include <inttypes.h>
 
 enum { DEVICES_SHOWN = 4 };
@@ -23,7 +25,7 @@ bool tsm_overview_note_devices(tsm_overview_facts *facts, const tsm_usage_list *
 
 /* Each is a share of the devices' time. */
 typedef struct {
-    double host, launching, unexplained, communication, copies, compute;
+    double host, host_stalls, launching, unexplained, communication, copies, compute;
     uint64_t kernels, tiny_kernels;
 } causes;
 
@@ -33,6 +35,7 @@ static causes weigh(const tsm_usage_list *devices, double whole)
     for (size_t i = 0; i < devices->count; i++) {
         const tsm_usage *d = &devices->items[i];
         c.host += (double)d->host_wait / whole;
+        c.host_stalls += (double)d->host_stalls / whole;
         c.launching += (double)d->kernel_wait / whole;
         c.unexplained += (double)d->other_wait / whole;
         c.communication += (double)(d->communication - d->overlap) / whole;
@@ -52,7 +55,7 @@ static void say_limit(const char *cause, const char *evidence, double share, tsm
 
 static void name_limit(causes c, tsm_table *table)
 {
-    bool mostly_tiny = c.tiny_kernels * 2 > c.kernels && c.kernels >= 20;
+    bool mostly_tiny = c.tiny_kernels * 2 > c.kernels && c.kernels >= 20 && c.host_stalls * 2 <= c.host + c.launching;
     double between_kernels = c.launching + (mostly_tiny ? c.host : 0);
     double worst =
         TSM_MAX(TSM_MAX(c.host, between_kernels), TSM_MAX(TSM_MAX(c.communication, c.copies), c.unexplained));
@@ -75,6 +78,21 @@ static void name_limit(causes c, tsm_table *table)
     if (mostly_tiny && worst >= LIMITING_SHARE && worst == between_kernels)
         tsm_overview_say(table, heading, "tiny kernels", "%" PRIu64 " of %" PRIu64 " run for under %d us",
                          c.tiny_kernels, c.kernels, TSM_TINY_KERNEL_NS / 1000);
+}
+
+/* What limits the devices says nothing of a run that mostly goes by without them. */
+static bool name_absence(const tsm_overview_facts *facts, tsm_table *table)
+{
+    int64_t span = 0;
+    for (size_t i = 0; i < facts->devices_used.count; i++)
+        span = TSM_MAX(span, facts->devices_used.items[i].span);
+    if ((double)span >= LIMITING_SHARE * (double)facts->longest)
+        return false;
+    char used[TSM_NUMBER_ROOM], whole[TSM_NUMBER_ROOM];
+    *tsm_print_duration(used, span) = '\0';
+    *tsm_print_duration(whole, facts->longest) = '\0';
+    tsm_overview_say(table, heading, "limited by", "the host: the GPU's work spans only %s of the %s", used, whole);
+    return true;
 }
 
 static void put_device(const tsm_overview_facts *facts, const tsm_usage *device, tsm_table *table)
@@ -105,5 +123,6 @@ void tsm_overview_add_devices(const tsm_overview_facts *facts, tsm_table *table)
         put_device(facts, &devices->items[i], table);
     if (!each && busy <= INT64_MAX)
         tsm_overview_put_figure(table, heading, TSM_STR("all devices busy"), (int64_t)ops, (int64_t)busy, whole);
-    name_limit(weigh(devices, whole), table);
+    if (!facts->work_is_picked && !name_absence(facts, table))
+        name_limit(weigh(devices, whole), table);
 }

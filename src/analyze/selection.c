@@ -20,8 +20,8 @@ void tsm_selection_free(tsm_selection *s)
 
 static bool name_passes(const tsm_criteria *c, tsm_str name)
 {
-    return (!c->filter || tsm_str_contains_any_case(name, tsm_str_of(c->filter))) &&
-           (!c->regex || tsm_regex_finds(c->regex, name)) && !(c->exclude && tsm_regex_finds(c->exclude, name));
+    return (!c->filter || tsm_regex_finds(c->filter, name)) && (!c->regex || tsm_regex_finds(c->regex, name)) &&
+           !(c->exclude && tsm_regex_finds(c->exclude, name));
 }
 
 bool tsm_selection_has_name(tsm_selection *s, uint32_t site)
@@ -60,7 +60,7 @@ static const tsm_track_view *view_of(tsm_selection *s, uint32_t track)
     s->tracks.items[track] =
         (tsm_track_view){.label = label.data,
                          .label_size = label.size,
-                         .chosen = tsm_str_contains_any_case(label, tsm_str_of(s->criteria->track)),
+                         .chosen = !s->criteria->track || tsm_regex_finds(s->criteria->track, label),
                          .process = tsm_trace_process_of(s->trace, track)};
     return &s->tracks.items[track];
 }
@@ -79,7 +79,7 @@ tsm_str tsm_selection_label(tsm_selection *s, uint32_t track)
 static const tsm_intervals *within_on(tsm_selection *s, uint32_t track)
 {
     static const tsm_intervals never = {0};
-    uint32_t process = view_of(s, track)->process;
+    uint32_t process = s->within_everywhere ? 0 : view_of(s, track)->process;
     return process < s->within.count ? &s->within.items[process] : &never;
 }
 

@@ -25,6 +25,7 @@ typedef struct {
     bool limits_time;
     int64_t from, to;              /* On the trace's clock. */
     TSM_VEC(tsm_intervals) within; /* By process track. Entry 0 is every process's, for what belongs to none. */
+    bool within_everywhere;        /* Entry 0 holds for every process. */
     tsm_map launched_within;       /* The device work launched in those stretches, which counts whenever it runs. */
     TSM_VEC(uint8_t) site_verdicts;
     TSM_VEC(tsm_track_view) tracks;

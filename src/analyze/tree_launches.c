@@ -63,13 +63,15 @@ static bool hang(tsm_tree_fold *f, const tsm_op *op, uint32_t *node, tsm_tree_su
 {
     tsm_interval inside;
     uint32_t parent = *node = parent_of(f, op, *node), name;
-    if (!is_chosen(f, op, &inside))
+    bool has_row = tsm_tree_name_of(f, op->site, &name);
+    /* "(no launch)" is no span, so it stands only for work that is shown. */
+    if (!is_chosen(f, op, &inside) || (!has_row && !op->launch))
         return true;
     if ((parent == 0 && !op->launch && op->outer == TSM_NO_OP) || !tsm_vec_extend(launched, (size_t)parent + 1))
         return false;
     uint64_t length = (uint64_t)(inside.end - inside.start);
     launched->items[parent] += op->outer == TSM_NO_OP ? length : 0;
-    if (!tsm_tree_name_of(f, op->site, &name))
+    if (!has_row)
         return true;
     if ((*node = tsm_tree_child(&f->tree, parent, name)) == 0)
         return false;

@@ -1,5 +1,7 @@
 #include "analyze/window.h"
 
+#include "base/number.h"
+
 #include <inttypes.h>
 
 enum { UNDECIDED, MATCHES, DIFFERS };
@@ -78,16 +80,23 @@ static tsm_status apply_frames(const tsm_window_finder *f, tsm_error *err)
     return TSM_OK;
 }
 
+static bool is_on_device(const tsm_trace *trace, const tsm_span *span)
+{
+    return (TSM_DEVICE_WORK_KINDS | TSM_KINDS(TSM_KIND_DEVICE)) & TSM_KINDS(trace->sites.items[span->site].kind);
+}
+
+/* A device's spans often bear the name of the marker that launched them, but come later than what the process did.
+ * So they count only if nothing else matches. */
 static tsm_status apply_within(const tsm_window_finder *f, tsm_error *err)
 {
     tsm_selection *s = f->selection;
-    bool any = false;
+    bool only_devices = true;
+    for (size_t i = 0; only_devices && i < f->matches.count; i++)
+        only_devices = is_on_device(s->trace, &f->matches.items[i]);
     for (size_t i = 0; i < f->matches.count; i++) {
         const tsm_span *span = &f->matches.items[i];
-        /* A device's copy of an annotation has the same name, but is later than what the process did. */
-        if (s->trace->sites.items[span->site].kind == TSM_KIND_DEVICE)
+        if (!only_devices && is_on_device(s->trace, span))
             continue;
-        any = true;
         uint32_t process = tsm_trace_process_of(s->trace, span->track);
         int64_t end = tsm_span_is_finished(span) ? span->end : TSM_TIME_LIMIT - 1;
         if (!tsm_vec_extend(&s->within, (size_t)process + 1) ||
@@ -97,9 +106,22 @@ static tsm_status apply_within(const tsm_window_finder *f, tsm_error *err)
     }
     for (size_t i = 0; i < s->within.count; i++)
         tsm_intervals_unite(&s->within.items[i]);
-    if (!any)
+    s->within_everywhere = s->within.count == 1; /* No match belongs to a process. */
+    if (f->matches.count == 0)
         tsm_problems_say(&s->trace->problems, TSM_REPAIRED, "no span's name matches --within");
     return TSM_OK;
+}
+
+static void warn_if_outside(const tsm_selection *s)
+{
+    tsm_trace *trace = s->trace;
+    if (trace->first > trace->last || (s->from <= trace->last && s->to > trace->first))
+        return;
+    char first[TSM_NUMBER_ROOM], last[TSM_NUMBER_ROOM];
+    *tsm_print_duration(first, trace->first - s->zero) = '\0';
+    *tsm_print_duration(last, trace->last - s->zero) = '\0';
+    tsm_problems_say(&trace->problems, TSM_REPAIRED, "the window lies outside the trace, which runs from %s to %s",
+                     first, last);
 }
 
 tsm_status tsm_window_apply(tsm_window_finder *f, tsm_error *err)
@@ -111,6 +133,8 @@ tsm_status tsm_window_apply(tsm_window_finder *f, tsm_error *err)
         s->from = on_trace_clock(s, c->from);
     if (c->has_to)
         s->to = on_trace_clock(s, c->to);
+    if (!c->shared_clock) /* On a shared clock, a window is often meant to miss some of the files. */
+        warn_if_outside(s);
     if (c->has_frames)
         TSM_TRY(apply_frames(f, err));
     return c->within ? apply_within(f, err) : TSM_OK;

@@ -19,12 +19,11 @@ static tsm_status fail_with_code(const char *option, int code, tsm_status status
     return tsm_fail(err, status, "%s: %s", option, (const char *)words);
 }
 
-tsm_status tsm_regex_new(const char *option, tsm_str pattern, tsm_regex **out, tsm_error *err)
+static tsm_status compile(const char *option, tsm_str pattern, uint32_t flags, tsm_regex **out, tsm_error *err)
 {
     int code;
     PCRE2_SIZE offset;
-    pcre2_code *compiled = pcre2_compile((PCRE2_SPTR)pattern.data, pattern.size,
-                                         PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_DOTALL, &code, &offset, NULL);
+    pcre2_code *compiled = pcre2_compile((PCRE2_SPTR)pattern.data, pattern.size, flags, &code, &offset, NULL);
     if (!compiled) {
         tsm_buf context = {0};
         tsm_buf_printf(&context, "%s '%.*s', at character %zu", option, TSM_STR_ARG(pattern), (size_t)offset);
@@ -43,6 +42,18 @@ tsm_status tsm_regex_new(const char *option, tsm_str pattern, tsm_regex **out, t
     *regex = (tsm_regex){.option = option, .code = compiled, .match = match};
     *out = regex;
     return TSM_OK;
+}
+
+tsm_status tsm_regex_new(const char *option, tsm_str pattern, tsm_regex **out, tsm_error *err)
+{
+    return compile(option, pattern, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_DOTALL, out, err);
+}
+
+tsm_status tsm_regex_new_any_case(const char *option, tsm_str text, tsm_regex **out, tsm_error *err)
+{
+    const uint32_t literal = PCRE2_LITERAL | PCRE2_CASELESS;
+    tsm_status status = compile(option, text, literal | PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, out, err);
+    return status == TSM_USAGE ? compile(option, text, literal, out, err) : status;
 }
 
 static bool search(tsm_regex *regex, tsm_str text, size_t from, uint32_t flags)

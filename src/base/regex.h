@@ -8,6 +8,8 @@ typedef struct tsm_regex tsm_regex;
 
 /* TSM_USAGE if the pattern is wrong; the message starts with `option`, which is borrowed. */
 TSM_MUST_USE tsm_status tsm_regex_new(const char *option, tsm_str pattern, tsm_regex **out, tsm_error *err);
+/* Matches `text` itself, in any letter case of any alphabet; only of ASCII, if `text` is not UTF-8. */
+TSM_MUST_USE tsm_status tsm_regex_new_any_case(const char *option, tsm_str text, tsm_regex **out, tsm_error *err);
 /* True if it matches anywhere in `text`. */
 bool tsm_regex_finds(tsm_regex *regex, tsm_str text);
 /* Appends `text` with every match replaced. In `replacement`, \1 or $1 is a group, and \\ or $$ the sign itself. */

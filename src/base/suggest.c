@@ -33,6 +33,11 @@ const char *tsm_suggest(tsm_str word, const char *const *choices, size_t count)
         if (choice.size > LONGEST_WORD)
             continue;
         size_t distance = edit_distance(word, choice);
+        const char *unit = strrchr(choices[i], '_'); /* Tables show "total_ns" as "total". */
+        if (unit) {
+            size_t without_unit = edit_distance(word, (tsm_str){choice.data, (size_t)(unit - choice.data)});
+            distance = TSM_MIN(distance, without_unit);
+        }
         if (word.size >= 3 && word.size < choice.size && memcmp(word.data, choice.data, word.size) == 0)
             distance = 1;
         if (distance < least && distance <= 1 + word.size / 4 && distance < word.size) {

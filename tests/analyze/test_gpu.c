@@ -73,6 +73,8 @@ TSM_TEST(what_cannot_be_joined_is_counted_once)
     tsm_assert_contains(run.err, "1 device operation has no launch");
     tsm_assert_contains(run.err, "1 launch has no device work");
     tsm_assert_contains(tsm_test_cli("tree", path, "--format=csv").out, "(no launch);orphan,");
+    assert_string_equal(tsm_test_columns(tsm_test_cli("tree", path, "--format=csv", "--filter=absent").out, "path"),
+                        "");
 }
 
 TSM_TEST(a_trace_without_device_work_says_so)
@@ -104,6 +106,30 @@ TSM_TEST(the_overview_names_the_limit_with_its_figure)
     tsm_assert_contains(overview_of(tsm_test_keep(&graph).data), "many tiny kernels: the GPU is idle between them 49%");
 }
 
+TSM_TEST(a_gpu_that_is_hardly_used_is_not_the_limit)
+{
+    tsm_assert_contains(overview_of(FIRST TSM_SLICE("compile", 1, 300, 9700)),
+                        "the host: the GPU's work spans only 100.0 us of the 10.00 ms");
+}
+
+TSM_TEST(one_long_stall_is_not_blamed_on_tiny_kernels)
+{
+    tsm_buf events = {0};
+    tsm_buf_add_text(&events, FIRST TSM_LAUNCH(2, 1, 9000, 1));
+    for (int i = 0; i < 50; i++)
+        tsm_buf_printf(&events,
+                       "{'ph':'X','cat':'kernel','name':'k','pid':0,'tid':7,'ts':%d,'dur':2,'args':{'correlation':2}},",
+                       9902 + i * 4);
+    tsm_assert_contains(overview_of(tsm_test_keep(&events).data), "the host: the GPU waits for a launch 97%");
+}
+
+TSM_TEST(work_that_is_left_out_is_not_taken_for_idle_time)
+{
+    assert_null(strstr(tsm_test_csv("overview", training(), "--exclude=nccl"), "limited by"));
+    assert_null(strstr(tsm_test_csv("overview", training(), "--within=Step"), "limited by"));
+    tsm_assert_contains(tsm_test_csv("overview", training(), "--frames=1:2"), "limited by");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -116,6 +142,9 @@ int main(void)
         cmocka_unit_test(what_cannot_be_joined_is_counted_once),
         cmocka_unit_test(a_trace_without_device_work_says_so),
         cmocka_unit_test(the_overview_names_the_limit_with_its_figure),
+        cmocka_unit_test(a_gpu_that_is_hardly_used_is_not_the_limit),
+        cmocka_unit_test(one_long_stall_is_not_blamed_on_tiny_kernels),
+        cmocka_unit_test(work_that_is_left_out_is_not_taken_for_idle_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -110,6 +110,23 @@ TSM_TEST(percentiles_are_within_one_percent_and_exact_on_request)
     }
 }
 
+TSM_TEST(letter_case_is_ignored_in_any_alphabet)
+{
+    const char *path =
+        tsm_test_trace(TSM_SLICE("Größe (x)", 1, 0, 3) TSM_SLICE("\xE9 Шаг", 2, 0, 2) TSM_THREAD_NAME("Ωmega", 2));
+    tsm_assert_rows("total_ns", "3000\n", "stats", path, "--filter=GRÖßE (", "-q");
+    tsm_assert_rows("total_ns", "2000\n", "stats", path, "--filter=шАГ", "-q");
+    tsm_assert_rows("total_ns", "2000\n", "stats", path, "--filter=\xE9", "-q");
+    tsm_assert_rows("total_ns", "2000\n", "stats", path, "--track=ωMEGA", "-q");
+}
+
+TSM_TEST(a_mistyped_column_is_known_without_its_unit)
+{
+    const char *path = tsm_test_trace(TSM_SLICE("a", 1, 0, 3));
+    tsm_assert_refused(tsm_test_cli("stats", path, "--sort=totl"), 2, "did you mean 'total_ns'?");
+    tsm_assert_refused(tsm_test_cli("stats", path, "--sort=shrae"), 2, "did you mean 'share_pct'?");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -122,6 +139,8 @@ int main(void)
         cmocka_unit_test(a_total_that_does_not_fit_is_refused),
         cmocka_unit_test(the_deviation_of_long_close_spans_is_exact),
         cmocka_unit_test(percentiles_are_within_one_percent_and_exact_on_request),
+        cmocka_unit_test(letter_case_is_ignored_in_any_alphabet),
+        cmocka_unit_test(a_mistyped_column_is_known_without_its_unit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

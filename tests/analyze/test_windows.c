@@ -72,6 +72,21 @@ TSM_TEST(top_spans_survive_many_pages)
                     "--top=3");
 }
 
+TSM_TEST(within_goes_by_a_kernel_only_if_nothing_else_matches)
+{
+    const char *path = tsm_test_trace(TSM_MARKER("gemm", 1, 0, 10) TSM_LAUNCH(1, 1, 2, 1)
+                                          TSM_KERNEL("gemm_a", 1, 7, 50, 20) TSM_SLICE("wait", 1, 5, 55));
+    tsm_assert_rows("name,total_ns", "wait,5000\n", "stats", path, "--within=gemm", "--kind=host");
+    tsm_assert_rows("name,total_ns", "wait,10000\n", "stats", path, "--within=gemm_a", "--kind=host");
+}
+
+TSM_TEST(a_window_outside_the_trace_is_told)
+{
+    tsm_test_run run = tsm_test_cli("stats", steps(), "--from=2s", "--strict");
+    assert_int_equal(run.exit_code, 0);
+    tsm_assert_contains(run.err, "outside the trace, which runs from 0 ns to 200.0 us");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -83,6 +98,8 @@ int main(void)
         cmocka_unit_test(files_have_a_zero_each_or_share_their_clock),
         cmocka_unit_test(spans_are_listed_whole_and_top_keeps_the_longest),
         cmocka_unit_test(top_spans_survive_many_pages),
+        cmocka_unit_test(within_goes_by_a_kernel_only_if_nothing_else_matches),
+        cmocka_unit_test(a_window_outside_the_trace_is_told),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
