@@ -34,10 +34,10 @@ static sqlite3_stmt *prepare(sqlite3 *db, const char *sql)
 }
 
 /* Gives the new row's id. */
-static int64_t insert(sqlite3_stmt *statement, const int64_t *values)
+static int64_t insert(sqlite3_stmt *statement, const int64_t *values, int count)
 {
     sqlite3 *db = sqlite3_db_handle(statement);
-    for (int i = 0; values && i < sqlite3_bind_parameter_count(statement); i++)
+    for (int i = 0; i < count; i++)
         check(db, sqlite3_bind_int64(statement, i + 1, values[i]));
     check(db, sqlite3_step(statement));
     check(db, sqlite3_reset(statement));
@@ -57,7 +57,7 @@ static void write_strings(sqlite3 *db, answer *right)
         else
             snprintf(name, LONGEST_NAME, "layer %d", id - FIRST_MARKER);
         check(db, sqlite3_bind_text(string, 1, name, -1, SQLITE_STATIC));
-        insert(string, NULL);
+        insert(string, NULL, 0);
     }
     sqlite3_finalize(string);
 }
@@ -74,16 +74,16 @@ static void write_events(sqlite3 *db, int64_t spans, answer *right)
         for (int i = 0; i < LAUNCHES_PER_MARKER; i++) {
             int64_t call_ns = random_duration(&seed, 3000), kernel_ns = random_duration(&seed, 2000);
             int64_t kernel = FIRST_KERNEL + random_below(&seed, KERNELS);
-            int64_t call_id = insert(call, (int64_t[]){host, host + call_ns, LAUNCH, EMPTY});
+            int64_t call_id = insert(call, (int64_t[]){host, host + call_ns, LAUNCH, EMPTY}, 4);
             host += call_ns + 500;
             device = TSM_MAX(device, host) + 1000;
-            int64_t op_id = insert(op, (int64_t[]){device, device + kernel_ns, kernel, KERNEL_TYPE});
+            int64_t op_id = insert(op, (int64_t[]){device, device + kernel_ns, kernel, KERNEL_TYPE}, 4);
             device += kernel_ns;
-            insert(link, (int64_t[]){call_id, op_id});
+            insert(link, (int64_t[]){call_id, op_id}, 2);
             count_span(&right->rows[LAUNCH], call_ns);
             count_span(&right->rows[kernel], kernel_ns);
         }
-        insert(call, (int64_t[]){opened, host, USER_MARKER, marker});
+        insert(call, (int64_t[]){opened, host, USER_MARKER, marker}, 4);
         count_span(&right->rows[marker], host - opened);
     }
     sqlite3_finalize(call);
