@@ -5,33 +5,6 @@
 
 #include <math.h>
 
-static bool is_plain(char c)
-{
-    return (uint8_t)(c - ' ') <= '~' - ' ' && c != '"' && c != '\\';
-}
-
-static void add_string(tsm_buf *out, tsm_str text)
-{
-    tsm_buf_add_char(out, '"');
-    for (;;) {
-        size_t plain = 0;
-        while (plain < text.size && is_plain(text.data[plain]))
-            plain++;
-        tsm_buf_add(out, (tsm_str){text.data, plain});
-        if (plain == text.size)
-            break;
-        text = tsm_str_skip(text, plain);
-        uint32_t code = tsm_take_char(&text);
-        if (code == '"' || code == '\\' || code == '\n' || code == '\t')
-            tsm_buf_add(out, (tsm_str){(char[]){'\\', code == '\n' ? 'n' : code == '\t' ? 't' : (char)code}, 2});
-        else if (tsm_is_control(code))
-            tsm_buf_printf(out, "\\u%04x", code);
-        else
-            tsm_add_utf8(out, code);
-    }
-    tsm_buf_add_char(out, '"');
-}
-
 static void add_value(tsm_buf *out, tsm_column_type type, const tsm_cell *cell)
 {
     bool is_real = type == TSM_COLUMN_REAL || type == TSM_COLUMN_PERCENT;
@@ -39,7 +12,7 @@ static void add_value(tsm_buf *out, tsm_column_type type, const tsm_cell *cell)
     if (cell->empty || (is_real && !isfinite(cell->real))) /* JSON has no infinity. */
         tsm_buf_add(out, TSM_STR("null"));
     else if (type == TSM_COLUMN_TEXT)
-        add_string(out, tsm_cell_text(cell));
+        tsm_add_json_string(out, tsm_cell_text(cell));
     else if ((room = tsm_buf_room(out, TSM_NUMBER_ROOM)))
         out->size += (size_t)(tsm_print_plain_number(room, type, cell) - room);
 }
@@ -50,7 +23,7 @@ static const char *make_keys(tsm_buf *keys, const tsm_table *page)
     keys->size = 0;
     for (size_t i = 0; i < page->columns.count; i++) {
         tsm_buf_add_text(keys, i == 0 ? "  {" : ", ");
-        add_string(keys, tsm_str_of(page->columns.items[i].name));
+        tsm_add_json_string(keys, tsm_str_of(page->columns.items[i].name));
         tsm_buf_add(keys, TSM_STR(": \0"));
     }
     return keys->failed ? NULL : keys->data;

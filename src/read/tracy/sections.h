@@ -4,9 +4,9 @@
 #define TSM_READ_TRACY_SECTIONS_H
 
 #include "base/map.h"
+#include "io/spool.h"
 #include "read/tracy/capture.h"
 #include "read/tracy/cursor.h"
-#include "read/tracy/spool.h"
 
 enum { TSM_TRACY_EMPTY_LOCATION = INT16_MAX };
 #define TSM_TRACY_UNKNOWN_STRING UINT32_MAX

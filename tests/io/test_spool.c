@@ -1,4 +1,4 @@
-#include "read/tracy/spool.h"
+#include "io/spool.h"
 #include "support/support.h"
 
 TSM_TEST(a_spool_behaves_as_an_array_three_times_its_cache)

@@ -1,9 +1,9 @@
 /* spool.h: an array of bytes that takes at most 4 MiB of memory; the rest lies in a temporary file that has no name.
  *
- * A capture states things long before they can be used (every string, every zone's text and name, every message), and
- * there can be as many of them as zones. Zeroed is empty. Failure is sticky: reads then give zeros. */
-#ifndef TSM_READ_TRACY_SPOOL_H
-#define TSM_READ_TRACY_SPOOL_H
+ * It holds what must wait and can be as plentiful as spans, such as their texts.
+ * Zeroed is empty. Failure is sticky: reads then give zeros. */
+#ifndef TSM_IO_SPOOL_H
+#define TSM_IO_SPOOL_H
 
 #include "base/error.h"
 

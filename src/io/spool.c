@@ -1,4 +1,4 @@
-#include "read/tracy/spool.h"
+#include "io/spool.h"
 
 #include "base/macros.h"
 #include "io/temporary.h"
