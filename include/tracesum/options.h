@@ -43,7 +43,7 @@ typedef struct {
     bool exact, self, links;
     const char *by, *percentiles, *truncated_mean, *budget, *scope;
     tsm_text_list classes;
-    const char *sequential;
+    const char *sequential, *metric;
 } tsm_options;
 
 #define TSM_OPTIONS_INIT \

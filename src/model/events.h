@@ -24,6 +24,12 @@ static inline bool tsm_span_is_finished(const tsm_span *span)
     return span->end >= span->start;
 }
 
+/* Where a span ends; an unfinished one holds all that follow it. */
+static inline int64_t tsm_span_reach(const tsm_span *span)
+{
+    return tsm_span_is_finished(span) ? span->end : INT64_MAX;
+}
+
 typedef enum { TSM_ARG_TEXT, TSM_ARG_INT, TSM_ARG_REAL, TSM_ARG_BOOL, TSM_ARG_JSON } tsm_arg_type;
 
 typedef struct {

@@ -18,22 +18,17 @@ tsm_status tsm_store_add(tsm_store *store, const tsm_span *spans, size_t count, 
     return TSM_OK;
 }
 
-static int64_t reach(const tsm_span *span)
-{
-    return tsm_span_is_finished(span) ? span->end : INT64_MAX;
-}
-
 static inline bool goes_before(const tsm_span *a, const tsm_span *b)
 {
-    return a->start != b->start ? a->start < b->start : reach(a) > reach(b);
+    return a->start != b->start ? a->start < b->start : tsm_span_reach(a) > tsm_span_reach(b);
 }
 
 TSM_DEFINE_SORT(sort_spans, tsm_span, goes_before)
 
 static bool holds(const tsm_span *outer, const tsm_span *inner)
 {
-    return outer->start <= inner->start && reach(inner) <= reach(outer) && inner->start < reach(outer) &&
-           reach(inner) > outer->start && goes_before(outer, inner);
+    return outer->start <= inner->start && tsm_span_reach(inner) <= tsm_span_reach(outer) &&
+           inner->start < tsm_span_reach(outer) && tsm_span_reach(inner) > outer->start && goes_before(outer, inner);
 }
 
 /* Of two spans with the same times, only the producer's habit tells which is the parent: some write a span when it
@@ -78,9 +73,9 @@ tsm_status tsm_store_sort(tsm_store *store, const tsm_trace *trace, tsm_error *e
 /* Rounded times make a child end just after its parent, and a sibling begin just before the last one ends. */
 static bool is_child(const tsm_span *parent, const tsm_span *span, uint64_t *crossings)
 {
-    if (span->start >= reach(parent))
+    if (span->start >= tsm_span_reach(parent))
         return false;
-    if (reach(span) <= reach(parent) || !tsm_span_is_finished(span))
+    if (tsm_span_reach(span) <= tsm_span_reach(parent) || !tsm_span_is_finished(span))
         return true;
     ++*crossings;
     return parent->end - span->start > span->end - parent->end;
@@ -102,7 +97,7 @@ static void emit_stack(const tsm_span_list *list, tsm_emitter *emitter)
         uint64_t crossings = 0;
         /* An unfinished or overhanging span holds nothing that begins after its parent's end. */
         while (open.count > 0 && (!is_child(open.items[open.count - 1], span, &crossings) ||
-                                  (open.count > 1 && span->start >= reach(open.items[open.count - 2]))))
+                                  (open.count > 1 && span->start >= tsm_span_reach(open.items[open.count - 2]))))
             tsm_emit_span(emitter, *open.items[--open.count]);
         crossers += crossings > 0;
         tsm_emit_opening(emitter, *span);

@@ -55,7 +55,8 @@ typedef struct {
     int64_t first, last;  /* Of every valid time in the file, whatever was asked for; first > last if there is none. */
     int64_t origin;       /* The time shown as zero, if `has_origin`; otherwise `first` is. */
     int64_t base_time;    /* Added to a time, gives the clock that the files of one run share. */
-    bool has_origin;
+    int64_t boot_offset;  /* Added to a time, gives the machine's CLOCK_BOOTTIME, if `has_boot_offset`. */
+    bool has_origin, has_boot_offset;
     bool classes_unknown; /* Its workers' states are of a runtime that the reader does not know. */
     bool cut_off;         /* The file ends too early, and one of its problems says so. */
 
