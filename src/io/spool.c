@@ -125,7 +125,7 @@ tsm_status tsm_spool_check(const tsm_spool *spool, tsm_error *err)
     if (spool->failure == ENOMEM)
         return tsm_fail_memory(err);
     if (spool->failure)
-        return tsm_fail_errno(err, spool->failure, "cannot keep the capture's tables in %s (set TMPDIR)",
+        return tsm_fail_errno(err, spool->failure, "cannot keep a temporary file in %s (set TMPDIR)",
                               tsm_temporary_folder());
     return TSM_OK;
 }

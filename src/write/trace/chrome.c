@@ -71,7 +71,7 @@ static int64_t pid_of(tsm_canvas *c, uint32_t track)
         return (int64_t)known;
     const tsm_track *about = &c->trace->tracks.items[owner];
     tsm_str id = tsm_trace_text(c->trace, about->id);
-    int64_t pid = tsm_canvas_claim_number(c, 0, about->type == TSM_TRACK_PROCESS ? id : TSM_STR(""));
+    int64_t pid = tsm_canvas_claim_number(c, -1, id, 0);
     c->out.failed |= !tsm_map_put(&c->numbers, owner, PROCESS_ITSELF, (uint64_t)pid);
     c->scratch.size = 0;
     if (about->type == TSM_TRACK_DEVICE && about->name == 0)
@@ -100,7 +100,7 @@ static void begin_on(tsm_canvas *c, const char *phase, tsm_str name, uint32_t tr
     int64_t pid = pid_of(c, track);
     uint64_t tid = tsm_map_get(&c->numbers, track, lane);
     if (tid == TSM_ABSENT) {
-        tid = (uint64_t)tsm_canvas_claim_number(c, pid, tsm_trace_text(c->trace, c->trace->tracks.items[track].id));
+        tid = (uint64_t)tsm_canvas_claim_number(c, pid, tsm_trace_text(c->trace, c->trace->tracks.items[track].id), 0);
         c->out.failed |= !tsm_map_put(&c->numbers, track, lane, tid);
         write_name(c, "thread_name", pid, (int64_t)tid, name_below_owner(c, track));
     }

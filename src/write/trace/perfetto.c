@@ -139,9 +139,9 @@ static void add_system_ids(tsm_canvas *c, uint32_t track, int64_t *number)
 {
     const tsm_track *about = &c->trace->tracks.items[track];
     bool is_process = about->type == TSM_TRACK_PROCESS;
-    int64_t owner = is_process ? 0 : (int64_t)tsm_map_get(&c->numbers, about->parent, 0);
+    int64_t owner = is_process ? -1 : (int64_t)tsm_map_get(&c->numbers, about->parent, 0);
     tsm_str id = tsm_trace_text(c->trace, about->id);
-    *number = tsm_canvas_claim_number(c, owner, id);
+    *number = tsm_canvas_claim_number(c, owner, id, 1); /* To Perfetto, 0 is the kernel's idle task. */
     size_t message = tsm_pb_begin(&c->out, is_process ? PROCESS : THREAD);
     tsm_pb_varint(&c->out, PID, (uint64_t)(is_process ? *number : owner));
     if (!is_process)

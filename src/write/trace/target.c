@@ -5,10 +5,10 @@
 /* Above any real process or thread of Linux. */
 enum { FIRST_MADE_UP_NUMBER = 10000000 };
 
-int64_t tsm_canvas_claim_number(tsm_canvas *c, int64_t owner, tsm_str id)
+int64_t tsm_canvas_claim_number(tsm_canvas *c, int64_t owner, tsm_str id, int64_t least)
 {
     int64_t number;
-    if (!tsm_parse_int(id, &number) || number <= 0 || number > INT32_MAX)
+    if (!tsm_parse_int(id, &number) || number < least || number > INT32_MAX)
         number = FIRST_MADE_UP_NUMBER + (int64_t)c->taken.count;
     for (int64_t tries = 0; tsm_map_get(&c->taken, (uint64_t)owner, (uint64_t)number) != TSM_ABSENT; tries++)
         number = FIRST_MADE_UP_NUMBER + (int64_t)c->taken.count + tries;
