@@ -1,14 +1,22 @@
 #include "read/chrome/chrome.h"
 
 #include "read/chrome/chunks.h"
+#include "read/chrome/merged.h"
 #include "read/chrome/phases.h"
 
-enum { CHUNK_SIZE = 256 * 1024 };
+enum {
+    CHUNK_SIZE = 256 * 1024,
+    MOST_READINGS = 3, /* One can learn the dialect, and the next the device of its copies. */
+    MICROSECOND = 1000,
+    RPD_FLOW_LEAD = 2 * MICROSECOND,
+};
 
 /* What is kept from one pass to the next. */
 typedef struct {
     tsm_chrome_disorder disorder;
-    bool complete; /* The whole file has been seen, so no pass needs a second reading. */
+    tsm_rocm rocm;
+    bool several_callers;
+    bool complete; /* A reading has stood, so no pass needs a second reading. */
 } memory;
 
 bool tsm_chrome_sniff(tsm_str head)
@@ -28,6 +36,7 @@ static void free_memory(void *state)
 {
     memory *known = state;
     tsm_vec_free(&known->disorder.lanes);
+    tsm_rocm_free(&known->rocm);
     free(known);
 }
 
@@ -50,27 +59,60 @@ static tsm_status judge(const tsm_chrome_reading *r, const tsm_chrome_document *
     return tsm_fail(err, TSM_UNSUPPORTED, "JSON, but not a trace: no entry of its list is an event with a phase (ph)");
 }
 
-/* `*stands` is false if events proved to be out of order, which voids what was emitted. */
+static void emit_what_waited(tsm_chrome_reading *r)
+{
+    tsm_chrome_join join = tsm_chrome_join_of(r);
+    tsm_arrows *held = &r->launches.held;
+    tsm_chrome_flows_emit(&r->flows, r->emitter, join == TSM_JOIN_BY_FLOW ? held : NULL);
+    tsm_chrome_flows_free(&r->flows);
+    if (join == TSM_JOIN_BY_FLOW) {
+        held->lead = r->rocm->form == TSM_ROCM_RPD ? RPD_FLOW_LEAD : 0;
+        held->slack = MICROSECOND;
+        r->trace->failed |= !tsm_arrows_resolve(held, r->trace->sites.count);
+    } else if (join == TSM_JOIN_BY_SCOPED_ID) {
+        tsm_chrome_scope_ids(r->trace, &held->calls, &held->ops);
+    }
+    tsm_chrome_launches_emit(&r->launches);
+}
+
+/* False if something came to light too late, which voids what was emitted. */
+static bool finish(tsm_chrome_reading *r, memory *known)
+{
+    static const tsm_chrome_producer producers[] = {[TSM_ROCM_NONE] = TSM_PRODUCER_UNKNOWN,
+                                                    [TSM_ROCM_V1] = TSM_PRODUCER_ROCPROF_V1,
+                                                    [TSM_ROCM_V2] = TSM_PRODUCER_ROCPROF_V2,
+                                                    [TSM_ROCM_RPD] = TSM_PRODUCER_RPD};
+    r->dialect.producer = TSM_MAX(r->dialect.producer, producers[r->rocm->form]);
+    known->several_callers = r->several_callers;
+    tsm_chrome_name_tracks(&r->lanes);
+    tsm_chrome_settle(&r->dialect);
+    bool ids_collide = r->several_callers && tsm_chrome_join_of(r) == TSM_JOIN_BY_ID;
+    if (!tsm_rocm_finish(r->rocm) || ids_collide || !tsm_chrome_pairs_finish(r->pairs))
+        return false;
+    emit_what_waited(r);
+    return true;
+}
+
 static tsm_status read_once(const tsm_pass *pass, size_t chunk_size, memory *known, bool *stands, tsm_error *err)
 {
     tsm_chrome_reading r = {.trace = pass->trace,
                             .emitter = pass->emitter,
                             .dialect.trace = pass->trace,
                             .lanes.trace = pass->trace,
-                            .details.emitter = pass->emitter};
+                            .details.emitter = pass->emitter,
+                            .launches.details = &r.details,
+                            .rocm = &known->rocm,
+                            .scopes_ids = known->several_callers,
+                            .caller = TSM_NO_STRING};
     tsm_chrome_document document = {.dialect = &r.dialect, .take = tsm_chrome_take_events, .context = &r};
     if (!(r.pairs = tsm_chrome_pairs_new(&r.details, &known->disorder)))
         return tsm_fail_memory(err);
     tsm_status status = tsm_chrome_read_chunks(pass, chunk_size, &document, err);
-    if (status == TSM_OK && (status = judge(&r, &document, err)) == TSM_OK) {
-        known->complete = true;
-        tsm_chrome_name_tracks(&r.lanes);
-        tsm_chrome_settle(&r.dialect);
-        if ((*stands = tsm_chrome_pairs_finish(r.pairs)))
-            tsm_chrome_flows_emit(&r.flows, pass->emitter);
-    }
+    if (status == TSM_OK && (status = judge(&r, &document, err)) == TSM_OK)
+        *stands = finish(&r, known);
     tsm_chrome_pairs_free(r.pairs);
     tsm_chrome_flows_free(&r.flows);
+    tsm_chrome_launches_free(&r.launches);
     tsm_chrome_lanes_free(&r.lanes);
     tsm_chrome_details_free(&r.details);
     tsm_buf_free(&r.scratch);
@@ -84,14 +126,17 @@ tsm_status tsm_chrome_read_in_chunks(const tsm_pass *pass, size_t chunk_size, ts
         return tsm_fail_memory(err);
     trace->free_reader_state = free_memory;
     memory *known = trace->reader_state;
-    for (;;) {
+    known->rocm.trace = trace;
+    for (unsigned readings = 1;; readings++) {
         bool was_complete = known->complete, stands = false;
         if (was_complete && pass->last_pass)
             tsm_input_forgo_rewind(pass->input);
         TSM_TRY(read_once(pass, chunk_size, known, &stands, err));
-        if (stands)
+        if (stands) {
+            known->complete = true;
             return TSM_OK;
-        if (was_complete)
+        }
+        if (was_complete || readings == MOST_READINGS)
             return tsm_fail(err, TSM_IO, "the file changed while it was being read");
         tsm_emitter_restart(pass->emitter);
         trace->first = INT64_MAX; /* An end that was paired may yet prove to be a stray. */

@@ -116,6 +116,11 @@ static void note_slice(tsm_chrome_dialect *dialect, tsm_str name, tsm_str catego
         suspect(dialect, TSM_PRODUCER_KINETO);
 }
 
+bool tsm_chrome_may_be_call(tsm_kind kind, tsm_str category)
+{
+    return kind == TSM_KIND_API || (kind == TSM_KIND_HOST && tsm_str_is(category, "Runtime"));
+}
+
 /* The values of a site's `scope`. They are taken from the name before any renaming. */
 enum { SCOPE_PLAIN, SCOPE_CLANG_SUM };
 
@@ -162,7 +167,7 @@ bool tsm_chrome_names_device(tsm_str label)
 
 static void settle_kineto_site(tsm_str category, tsm_site *site)
 {
-    if (tsm_str_is(category, "Runtime"))
+    if (tsm_chrome_may_be_call(site->kind, category))
         site->kind = TSM_KIND_API;
     else if (tsm_str_is(category, "Trace"))
         site->role = TSM_ROLE_SUMMARY;
@@ -182,6 +187,9 @@ void tsm_chrome_settle(const tsm_chrome_dialect *dialect)
         [TSM_PRODUCER_VIZTRACER] = " from VizTracer",
         [TSM_PRODUCER_KINETO] = " from PyTorch (Kineto)",
         [TSM_PRODUCER_ONNX] = " from ONNX Runtime",
+        [TSM_PRODUCER_ROCPROF_V1] = " from rocprof v1",
+        [TSM_PRODUCER_ROCPROF_V2] = " from rocprof v2",
+        [TSM_PRODUCER_RPD] = " from rpd2tracing",
     };
     tsm_trace *trace = dialect->trace;
     snprintf(trace->description, sizeof trace->description, "Chrome JSON%s", names[dialect->producer]);

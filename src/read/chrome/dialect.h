@@ -1,4 +1,4 @@
-/* dialect.h: all that depends on who wrote the file: what its categories and top-level keys mean. */
+/* dialect.h: who wrote the file, and what its categories and top-level keys mean. See also rocm.h. */
 #ifndef TSM_READ_CHROME_DIALECT_H
 #define TSM_READ_CHROME_DIALECT_H
 
@@ -16,6 +16,9 @@ typedef enum {
     TSM_PRODUCER_VIZTRACER,
     TSM_PRODUCER_KINETO,
     TSM_PRODUCER_ONNX,
+    TSM_PRODUCER_ROCPROF_V1,
+    TSM_PRODUCER_ROCPROF_V2,
+    TSM_PRODUCER_RPD,
 } tsm_chrome_producer;
 
 /* What one pass has learnt so far. Set `trace` and zero the rest. */
@@ -33,6 +36,8 @@ void tsm_chrome_note_metadata(tsm_chrome_dialect *dialect, tsm_str name, tsm_str
 /* Sets the kind, class and role of a slice's site, as far as the slice itself tells them. True if its arguments may
  * hold a text. */
 bool tsm_chrome_classify(tsm_chrome_dialect *dialect, tsm_str name, tsm_str category, tsm_site *site);
+/* True for a site that is a call into a device's runtime, or will be if the file proves to be Kineto's. */
+bool tsm_chrome_may_be_call(tsm_kind kind, tsm_str category);
 /* The argument that says what a span was about, or a missing value. */
 tsm_json_value tsm_chrome_pick_text(tsm_json *json, tsm_json_value args);
 /* The bare id of the stream that a device's `tid` stands for. */

@@ -23,12 +23,16 @@ static void set_source(tsm_map *sources, const tsm_chrome_flows *flows, size_t i
     trace->failed |= !tsm_map_put(sources, key.low, key.high, index);
 }
 
-static tsm_link link_between(const tsm_chrome_flow_point *from, const tsm_chrome_flow_point *to)
+static void join(const tsm_chrome_flow_point *from, const tsm_chrome_flow_point *to, tsm_emitter *emitter,
+                 tsm_arrows *arrows)
 {
-    return (tsm_link){from->time, to->time, from->track, to->track, from->site, from->id};
+    tsm_emit_link(emitter, (tsm_link){from->time, to->time, from->track, to->track, from->site, from->id});
+    if (arrows &&
+        !tsm_vec_push(&arrows->arrows, (tsm_arrow){from->written_time, to->written_time, from->lane, to->lane}))
+        emitter->trace->failed = true;
 }
 
-void tsm_chrome_flows_emit(tsm_chrome_flows *flows, tsm_emitter *emitter)
+void tsm_chrome_flows_emit(tsm_chrome_flows *flows, tsm_emitter *emitter, tsm_arrows *arrows)
 {
     tsm_chrome_flow_point *points = flows->points.items;
     if (flows->points.count == 0)
@@ -44,7 +48,7 @@ void tsm_chrome_flows_emit(tsm_chrome_flows *flows, tsm_emitter *emitter)
         if (points[i].part != TSM_FLOW_START) {
             uint64_t source = tsm_map_get(&sources, points[i].key.low, points[i].key.high);
             if (source != TSM_ABSENT)
-                tsm_emit_link(emitter, link_between(&points[source], &points[i]));
+                join(&points[source], &points[i], emitter, arrows);
             else
                 tsm_problems_count(&emitter->trace->problems, &no_start, 1, TSM_AT_BYTE(points[i].offset));
         }

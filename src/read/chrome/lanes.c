@@ -24,12 +24,40 @@ void tsm_chrome_make_track(tsm_chrome_lanes *lanes, tsm_chrome_lane *lane, bool 
 {
     tsm_trace *trace = lanes->trace;
     tsm_str tid = tsm_trace_text(trace, lane->tid);
-    if (on_device) {
-        uint32_t device = tsm_trace_track(trace, 0, TSM_TRACK_DEVICE, tsm_trace_text(trace, lane->pid));
-        lane->queue = tsm_trace_track(trace, device, TSM_TRACK_QUEUE, tsm_chrome_queue_id(tid));
-    } else {
+    if (on_device)
+        lane->queue = tsm_chrome_queue_track(trace, tsm_trace_text(trace, lane->pid), tsm_chrome_queue_id(tid));
+    else
         lane->thread = tsm_trace_track(trace, tsm_chrome_process_track(lanes, lane), TSM_TRACK_THREAD, tid);
-    }
+}
+
+uint32_t tsm_chrome_queue_track(tsm_trace *trace, tsm_str device, tsm_str queue)
+{
+    return tsm_trace_track(trace, tsm_trace_track(trace, 0, TSM_TRACK_DEVICE, device), TSM_TRACK_QUEUE, queue);
+}
+
+/* Traces that were merged can each have a device 0, under different pids. The later ones are known by their pid. */
+static bool may_name_device(tsm_chrome_lanes *lanes, const tsm_chrome_lane *lane, tsm_str number)
+{
+    uint32_t device = tsm_trace_string(lanes->trace, number);
+    uint64_t pid = tsm_map_get(&lanes->device_pids, device, 0);
+    if (pid == TSM_ABSENT)
+        lanes->trace->failed |= !tsm_map_put(&lanes->device_pids, device, 0, pid = lane->pid);
+    return pid == lane->pid;
+}
+
+uint32_t tsm_chrome_work_track(tsm_chrome_lanes *lanes, tsm_chrome_lane *lane, tsm_chrome_args args)
+{
+    tsm_json_value device = tsm_json_find(&args.json, args.object, TSM_STR("device"));
+    tsm_json_value stream = tsm_json_find(&args.json, args.object, TSM_STR("stream"));
+    tsm_str pid = tsm_trace_text(lanes->trace, lane->pid);
+    tsm_str tid = tsm_chrome_queue_id(tsm_trace_text(lanes->trace, lane->tid));
+    if (device.type != TSM_JSON_NUMBER || !may_name_device(lanes, lane, device.text))
+        device.text = pid;
+    if (stream.type != TSM_JSON_NUMBER)
+        stream.text = tid;
+    lane->has_work = true;
+    lane->placed_by_args |= !tsm_str_equal(device.text, pid) || !tsm_str_equal(stream.text, tid);
+    return lane->latest = lane->queue = tsm_chrome_queue_track(lanes->trace, device.text, stream.text);
 }
 
 void tsm_chrome_name_owner(tsm_chrome_lanes *lanes, const tsm_chrome_lane *lane, tsm_track_type type, tsm_str name)
@@ -72,4 +100,5 @@ void tsm_chrome_lanes_free(tsm_chrome_lanes *lanes)
     tsm_vec_free(&lanes->list);
     tsm_map_free(&lanes->by_ids);
     tsm_map_free(&lanes->owner_names);
+    tsm_map_free(&lanes->device_pids);
 }

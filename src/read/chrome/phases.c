@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "read/classify.h"
 #include "read/json/text.h"
 
 #include <math.h>
@@ -39,8 +40,8 @@ static const tsm_problem_type lost_record = {
 static const tsm_problem_type bad_sample = {TSM_LOST, "counter value is no finite number and was left out",
                                             "counter values are no finite numbers and were left out"};
 
-/* What a name is used for. Each use has a site of its own. */
-typedef enum { USE_SLICE, USE_LOST_SLICE, USE_ASYNC, USE_POINT } site_use;
+/* What a name is used for. Each use has a site of its own. A slice whose kind is known is USE_KIND plus that. */
+enum { USE_SLICE, USE_LOST_SLICE, USE_ASYNC, USE_POINT, USE_KIND };
 
 /* A site and what the hot path needs to know of it, as the value of a map. */
 typedef union {
@@ -68,7 +69,7 @@ static uint32_t add_site(tsm_chrome_reading *r, tsm_site site, tsm_str name, con
     return tsm_trace_site(r->trace, site);
 }
 
-static known_site learn_site(tsm_chrome_reading *r, const tsm_chrome_event *event, site_use use)
+static known_site learn_site(tsm_chrome_reading *r, const tsm_chrome_event *event, unsigned use)
 {
     tsm_str name = text_of(r, event->name);
     known_site known = {.has_text = true, .bad_utf8 = !tsm_utf8_is_valid(name)};
@@ -77,14 +78,19 @@ static known_site learn_site(tsm_chrome_reading *r, const tsm_chrome_event *even
         known.has_text = tsm_chrome_classify(&r->dialect, name, text_of(r, event->category), &site);
     else if (use == USE_LOST_SLICE)
         site.kind = TSM_KIND_DEVICE;
+    if (use >= USE_KIND) {
+        site.kind = (uint8_t)(use - USE_KIND);
+        tsm_classify_by_name(name, &site);
+        known.has_text = false;
+    }
     known.is_work = (TSM_KINDS(site.kind) & TSM_DEVICE_WORK_KINDS) != 0;
-    known.on_device = known.is_work || site.kind == TSM_KIND_DEVICE;
-    known.is_call = site.kind == TSM_KIND_API || tsm_str_is(text_of(r, event->category), "Runtime");
+    known.on_device = tsm_chrome_is_on_device(site.kind);
+    known.is_call = tsm_chrome_may_be_call(site.kind, text_of(r, event->category));
     known.id = add_site(r, site, name, event);
     return known;
 }
 
-TSM_INLINE known_site find_site(tsm_chrome_reading *r, const tsm_chrome_event *event, site_use use)
+TSM_INLINE known_site find_site(tsm_chrome_reading *r, const tsm_chrome_event *event, unsigned use)
 {
     uint64_t texts = (uint64_t)event->category << 32 | event->name;
     known_site known = {.packed = tsm_map_get(&r->batch->sites, texts, use)};
@@ -123,16 +129,20 @@ TSM_INLINE bool needs_args(const tsm_chrome_reading *r, const tsm_chrome_event *
            event->args.size > strlen("{}");
 }
 
-/* The span is built in each branch, so that the usual one writes it straight into the emitter. */
-TSM_INLINE void emit(tsm_chrome_reading *r, const tsm_chrome_event *event, known_site site, uint32_t track, int64_t end,
-                     uint64_t launch)
+TSM_INLINE void emit(tsm_chrome_reading *r, const tsm_chrome_event *event, known_site site, tsm_span span)
 {
     if (needs_args(r, event, site.has_text)) {
         tsm_chrome_args args = args_of(r, event);
-        tsm_chrome_emit(&r->details, (tsm_span){event->ts, end, launch, site.id, track}, &args, NULL);
+        /* Built anew, so that the usual branch can keep the span in registers. */
+        tsm_chrome_emit(&r->details, (tsm_span){span.start, span.end, span.launch, span.site, span.track}, &args, NULL);
     } else {
-        tsm_emit_span(r->emitter, (tsm_span){event->ts, end, launch, site.id, track});
+        tsm_emit_span(r->emitter, span);
     }
+}
+
+static uint32_t place_of(const tsm_chrome_reading *r, const tsm_chrome_lane *lane)
+{
+    return (uint32_t)(lane - r->lanes.list.items);
 }
 
 /* A `bind_id` stands alone; any other id counts together with its category and scope. */
@@ -149,7 +159,12 @@ static tsm_chrome_key key_of(const tsm_chrome_reading *r, const tsm_chrome_event
 static void add_flow(tsm_chrome_reading *r, const tsm_chrome_event *event, uint32_t site, uint32_t track,
                      tsm_chrome_flow_part part)
 {
-    tsm_chrome_flow_point point = {key_of(r, event), event->id, event->ts, event->offset, site, track, part};
+    const tsm_chrome_lane *lane = find_lane(r, event);
+    if (!lane)
+        return;
+    tsm_chrome_flow_point point = {
+        key_of(r, event),  event->id, tsm_rocm_shifted(r->rocm, event->ts), event->ts, event->offset, site, track,
+        place_of(r, lane), part};
     r->trace->failed |= !tsm_chrome_flows_add(&r->flows, point);
 }
 
@@ -161,38 +176,107 @@ TSM_INLINE void add_bound_flow(tsm_chrome_reading *r, const tsm_chrome_event *ev
         add_flow(r, event, site, track, !in ? TSM_FLOW_START : out ? TSM_FLOW_STEP : TSM_FLOW_END);
 }
 
-static uint64_t launch_id(const tsm_chrome_reading *r, const tsm_chrome_event *event)
+static void hold(tsm_chrome_reading *r, const tsm_chrome_event *event, const tsm_chrome_lane *lane, known_site site,
+                 tsm_span span)
 {
-    tsm_chrome_args args = args_of(r, event);
-    tsm_json_value value;
-    int64_t id;
-    tsm_json_pick(&args.json, args.object, &TSM_STR("correlation"), 1, &value);
-    return tsm_parse_int(value.text, &id) && id >= 0 ? (uint64_t)id + 1 : 0;
+    bool by_flow = tsm_chrome_join_of(r) == TSM_JOIN_BY_FLOW;
+    int64_t written_end = event->ts + TSM_MIN(TSM_MAX(event->dur, 0), TSM_TIME_LIMIT - 1 - event->ts);
+    uint32_t place = by_flow ? place_of(r, lane) : tsm_trace_process_of(r->trace, r->last_thread);
+    tsm_arrow_target target = {span, event->ts, written_end, place, NULL};
+    if (site.is_work) {
+        tsm_chrome_args args = args_of(r, event);
+        tsm_chrome_hold_work(&r->launches, target, needs_args(r, event, site.has_text) ? &args : NULL);
+    } else if (by_flow || span.launch != 0) {
+        target.span.end = TSM_MAX(span.start, span.end);
+        tsm_chrome_hold_call(&r->launches, target);
+    }
+}
+
+/* Emits a call or work for a sink that needs launches. */
+static void take_linked(tsm_chrome_reading *r, const tsm_chrome_event *event, const tsm_chrome_lane *lane,
+                        known_site site, tsm_span span)
+{
+    if (r->rocm->form == TSM_ROCM_NONE) {
+        tsm_chrome_args args = args_of(r, event);
+        span.launch = tsm_chrome_correlation(&args);
+    }
+    if (tsm_chrome_join_of(r) != TSM_JOIN_BY_ID) {
+        hold(r, event, lane, site, span);
+        if (site.is_work)
+            return;
+        span.launch = 0;
+    } else if (site.is_call && span.launch != 0) {
+        tsm_emit_launch(r->emitter,
+                        (tsm_span){span.start, TSM_MAX(span.start, span.end), span.launch, span.site, span.track});
+    }
+    emit(r, event, site, span);
+}
+
+/* False if the slice is left out. */
+TSM_INLINE bool find_end(tsm_chrome_reading *r, const tsm_chrome_event *event, int64_t duration, tsm_span *span)
+{
+    bool finished = duration != TSM_CHROME_NO_TIME;
+    if (TSM_UNLIKELY(finished && (duration < 0 || span->start + duration >= TSM_TIME_LIMIT))) {
+        count(r, &bad_duration, event);
+        return false;
+    }
+    span->end = finished ? span->start + duration : TSM_UNFINISHED;
+    return true;
+}
+
+TSM_INLINE void finish_slice(tsm_chrome_reading *r, const tsm_chrome_event *event, const tsm_chrome_lane *lane,
+                             known_site site, tsm_span span)
+{
+    if (TSM_UNLIKELY(span.start == 0 && span.end == 0 && site.is_work)) {
+        count(r, &lost_record, event);
+        site = find_site(r, event, USE_LOST_SLICE);
+    } else {
+        tsm_trace_cover(r->trace, span.start, TSM_MAX(span.start, span.end));
+    }
+    if (tsm_emitter_needs(r->emitter, TSM_NEED_LAUNCHES) && (site.is_work || site.is_call))
+        take_linked(r, event, lane, site, (tsm_span){span.start, span.end, span.launch, site.id, span.track});
+    else
+        emit(r, event, site, (tsm_span){span.start, span.end, 0, site.id, span.track});
+    add_bound_flow(r, event, site.id, span.track);
+}
+
+static void take_rocm_slice(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_chrome_lane *lane)
+{
+    tsm_rocm_slice slice = {.start = event->ts, .duration = event->dur};
+    tsm_rocm_read_slice(r->rocm, &r->lanes, lane, text_of(r, event->name), args_of(r, event), &slice);
+    tsm_span span = {.start = slice.start, .launch = slice.launch, .track = slice.track};
+    if (find_end(r, event, slice.duration, &span))
+        finish_slice(r, event, lane, find_site(r, event, USE_KIND + slice.kind), span);
+}
+
+static void note_caller(tsm_chrome_reading *r, const tsm_chrome_lane *lane)
+{
+    r->several_callers |= r->caller != TSM_NO_STRING;
+    r->caller = lane->pid;
 }
 
 TSM_INLINE void take_slice(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_chrome_lane *lane)
 {
-    bool finished = event->dur != TSM_CHROME_NO_TIME;
-    if (TSM_UNLIKELY(finished && (event->dur < 0 || event->ts + event->dur >= TSM_TIME_LIMIT))) {
-        count(r, &bad_duration, event);
+    if (TSM_UNLIKELY(!lane->has_slices)) {
+        lane->has_slices = true;
+        tsm_rocm_note_slice(r->rocm, event->ts, args_of(r, event));
+    }
+    if (r->rocm->form != TSM_ROCM_NONE) {
+        take_rocm_slice(r, event, lane);
         return;
     }
-    int64_t end = finished ? event->ts + event->dur : TSM_UNFINISHED;
+    tsm_span span = {.start = event->ts};
+    if (!find_end(r, event, event->dur, &span))
+        return;
     known_site site = find_site(r, event, USE_SLICE);
-    if (TSM_UNLIKELY(event->ts == 0 && end == 0 && site.is_work)) {
-        count(r, &lost_record, event);
-        site = find_site(r, event, USE_LOST_SLICE);
-    } else {
-        tsm_trace_cover(r->trace, event->ts, TSM_MAX(event->ts, end));
-    }
-    uint32_t track = tsm_chrome_slice_track(&r->lanes, lane, site.on_device);
-    uint64_t launch = 0;
-    if ((site.is_work || site.is_call) && tsm_emitter_needs(r->emitter, TSM_NEED_LAUNCHES))
-        launch = launch_id(r, event);
-    if (launch != 0 && site.is_call)
-        tsm_emit_launch(r->emitter, (tsm_span){event->ts, TSM_MAX(event->ts, end), launch, site.id, track});
-    emit(r, event, site, track, end, launch);
-    add_bound_flow(r, event, site.id, track);
+    if (TSM_UNLIKELY(site.is_work && (lane->placed_by_args || !lane->has_work)))
+        span.track = tsm_chrome_work_track(&r->lanes, lane, args_of(r, event));
+    else
+        span.track = tsm_chrome_slice_track(&r->lanes, lane, site.on_device);
+    r->last_thread = site.on_device ? r->last_thread : span.track;
+    if (TSM_UNLIKELY(site.is_call && lane->pid != r->caller))
+        note_caller(r, lane);
+    finish_slice(r, event, lane, site, span);
 }
 
 static void take_edge(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_chrome_lane *lane)
@@ -200,7 +284,7 @@ static void take_edge(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_
     bool async = event->phase != 'B' && event->phase != 'E';
     tsm_chrome_edge edge = {.time = event->ts,
                             .offset = event->offset,
-                            .lane = async ? TSM_CHROME_ASYNC : (uint32_t)(lane - r->lanes.list.items),
+                            .lane = async ? TSM_CHROME_ASYNC : place_of(r, lane),
                             .begins = event->phase == 'B' || event->phase == 'b' || event->phase == 'S'};
     if (async) {
         tsm_str name = text_of(r, event->name);
@@ -228,7 +312,7 @@ static void take_instant(tsm_chrome_reading *r, const tsm_chrome_event *event, t
                                            : tsm_chrome_point_track(&r->lanes, lane);
     known_site site = find_site(r, event, USE_POINT);
     tsm_trace_cover(r->trace, event->ts, event->ts);
-    emit(r, event, site, track, event->ts, 0);
+    emit(r, event, site, (tsm_span){event->ts, event->ts, 0, site.id, track});
     add_bound_flow(r, event, site.id, track);
 }
 
@@ -236,8 +320,9 @@ static void take_instant(tsm_chrome_reading *r, const tsm_chrome_event *event, t
 TSM_INLINE void take_flow(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_chrome_lane *lane)
 {
     uint32_t track = tsm_chrome_point_track(&r->lanes, lane), site = find_site(r, event, USE_POINT).id;
-    tsm_trace_cover(r->trace, event->ts, event->ts);
-    if (tsm_emitter_needs(r->emitter, TSM_NEED_LINKS))
+    if (r->rocm->form != TSM_ROCM_V1) /* There it is only near the slices' exact times. */
+        tsm_trace_cover(r->trace, event->ts, event->ts);
+    if (tsm_emitter_needs(r->emitter, TSM_NEED_LINKS) || tsm_chrome_join_of(r) == TSM_JOIN_BY_FLOW)
         add_flow(r, event, site, track,
                  event->phase == 's'   ? TSM_FLOW_START
                  : event->phase == 't' ? TSM_FLOW_STEP
@@ -297,12 +382,15 @@ static void take_metadata(tsm_chrome_reading *r, const tsm_chrome_event *event, 
     tsm_chrome_note_metadata(&r->dialect, name, text);
     if (text.size == 0)
         return;
-    if (tsm_str_is(name, "thread_name"))
+    if (tsm_str_is(name, "thread_name")) {
         lane->name = tsm_trace_string(r->trace, text);
-    else if (tsm_str_is(name, "process_name"))
+        tsm_rocm_note_name(r->rocm, lane, TSM_TRACK_THREAD, text);
+    } else if (tsm_str_is(name, "process_name")) {
         tsm_chrome_name_owner(&r->lanes, lane, TSM_TRACK_PROCESS, text);
-    else if (labels && tsm_chrome_names_device(text))
+        tsm_rocm_note_name(r->rocm, lane, TSM_TRACK_PROCESS, text);
+    } else if (labels && tsm_chrome_names_device(text)) {
         tsm_chrome_name_owner(&r->lanes, lane, TSM_TRACK_DEVICE, text);
+    }
 }
 
 typedef enum { UNUSED, METADATA, SLICE, EDGE, INSTANT, FLOW, COUNTER } phase_group;
@@ -316,6 +404,8 @@ static const uint8_t phase_groups[256] = {
 static void pass_over(tsm_chrome_reading *r, const tsm_chrome_event *event)
 {
     if (event->flags & TSM_CHROME_EMPTY) {
+        if (r->events == 0)
+            tsm_rocm_note_empty_start(r->rocm);
         count(r, &empty_entry, event);
     } else if (event->phase == '\0') {
         r->strangers++;
@@ -348,6 +438,7 @@ TSM_INLINE void take_event(tsm_chrome_reading *r, const tsm_chrome_event *event)
         take_counter(r, event, lane);
     else
         take_metadata(r, event, lane);
+    r->rocm->in_use |= group > METADATA;
 }
 
 void tsm_chrome_take_events(void *reading, tsm_chrome_batch *batch, const tsm_json *json)

@@ -240,3 +240,31 @@ void tsm_json_pick(tsm_json *json, tsm_json_value object, const tsm_str *keys, s
         }
     }
 }
+
+/* Text that was read without a guess has no bare quote in a string. So before any inner object, a quoted word that
+ * follows a blank, a comma or the opening brace, and precedes a colon, is one of the object's own keys. */
+static const char *find_plain_key(tsm_str object, tsm_str key)
+{
+    const char *end = object.data + object.size;
+    for (const char *at = object.data + 1; (at = tsm_json_word_stop(at, end, key.size)) < end && *at != '{'; at++) {
+        bool begins_key = at[-1] == ',' || at[-1] == '{' || (uint8_t)at[-1] <= ' ';
+        if (begins_key && at[key.size + 2] == ':' && memcmp(at + 1, key.data, key.size) == 0)
+            return tsm_json_skip_blanks(at + key.size + 3);
+    }
+    return NULL;
+}
+
+tsm_json_value tsm_json_find(tsm_json *json, tsm_json_value object, tsm_str key)
+{
+    tsm_json_value value;
+    const char *at = object.type == TSM_JSON_OBJECT && !json->stray_quotes ? find_plain_key(object.text, key) : NULL;
+    if (at && *at >= '1' && *at <= '9') {
+        const char *end = at;
+        for (unsigned digits = 8; digits == 8; end += digits)
+            digits = tsm_leading_digits(tsm_load_word(end));
+        if (*end == ',' || *end == '}' || (uint8_t)*end <= ' ')
+            return (tsm_json_value){{at, (size_t)(end - at)}, TSM_JSON_NUMBER};
+    }
+    tsm_json_pick(json, object, &key, 1, &value);
+    return value;
+}

@@ -145,5 +145,8 @@ bool tsm_json_next(tsm_json *json, tsm_json_walk *walk, tsm_json_value *key, tsm
 /* Finds the members named `keys` in `object`, and reads no further than the last of them. A value that is not
  * found is missing, as all are if `object` is of another type. */
 void tsm_json_pick(tsm_json *json, tsm_json_value object, const tsm_str *keys, size_t count, tsm_json_value *values);
+/* The same for one member, and several times faster where that is a number after other plain values. The key
+ * must be a word of under 64 letters. */
+tsm_json_value tsm_json_find(tsm_json *json, tsm_json_value object, tsm_str key);
 
 #endif

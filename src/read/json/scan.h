@@ -77,6 +77,24 @@ TSM_INLINE const char *tsm_json_string_stop(const char *at)
 #endif
 }
 
+/* The first opening brace, or quote with another `size` bytes after it, from `at` on; or a place not before `end`. */
+TSM_INLINE const char *tsm_json_word_stop(const char *at, const char *end, size_t size)
+{
+#if defined(__SSE2__)
+    for (; at < end; at += 16) {
+        __m128i bytes = _mm_loadu_si128((const __m128i *)at), later = _mm_loadu_si128((const __m128i *)(at + size + 1));
+        __m128i quotes = _mm_cmpeq_epi8(bytes, _mm_set1_epi8('"')) & _mm_cmpeq_epi8(later, _mm_set1_epi8('"'));
+        unsigned stops = (unsigned)_mm_movemask_epi8(quotes | _mm_cmpeq_epi8(bytes, _mm_set1_epi8('{')));
+        if (stops)
+            return at + __builtin_ctz(stops);
+    }
+#else
+    while (at < end && *at != '{' && (*at != '"' || at[size + 1] != '"'))
+        at++;
+#endif
+    return at;
+}
+
 /* How many of the eight bytes of `word` are digits before the first that is not. */
 TSM_INLINE unsigned tsm_leading_digits(uint64_t word)
 {
