@@ -29,3 +29,14 @@ void tsm_classify_by_name(tsm_str name, tsm_site *site)
     else if (site->kind == TSM_KIND_KERNEL && is_collective(name))
         site->work = TSM_CLASS_COMMUNICATION;
 }
+
+tsm_kind tsm_kind_of_operation(tsm_str type)
+{
+    static const char *const copies[] = {"Copy", "Fill", "Memcpy", "Memset", "MEMORY_COPY", "hcMemcpy"};
+    for (size_t i = 0; i < TSM_COUNT(copies); i++) {
+        if (tsm_str_starts(type, copies[i]))
+            return TSM_KIND_COPY;
+    }
+    bool waits = tsm_str_is(type, "Marker") || tsm_str_is(type, "hcCommandMarker") || tsm_str_is(type, "Barrier");
+    return waits ? TSM_KIND_DEVICE : TSM_KIND_KERNEL;
+}

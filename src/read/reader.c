@@ -1,6 +1,7 @@
 #include "read/reader.h"
 
 #include "read/chrome/chrome.h"
+#include "read/rocprofv3/rocprofv3.h"
 #include "read/sqlite/sqlite.h"
 #include "read/tracy/tracy.h"
 
@@ -10,6 +11,7 @@ static const tsm_reader readers[] = {
     /* These two are sure of the format. But other programs keep databases too, and a report lies beside its export. */
     {.name = "sqlite", .sniff = tsm_sqlite_sniff, .read = tsm_sqlite_read, .guesses = true},
     {.name = "nsys-rep", .sniff = tsm_nsys_report_sniff, .read = tsm_nsys_report_read, .guesses = true},
+    {.name = "rocprofv3", .sniff = tsm_rocprofv3_sniff, .read = tsm_rocprofv3_read},
     {.name = "chrome", .sniff = tsm_chrome_sniff, .read = tsm_chrome_read, .guesses = true},
     {.name = NULL},
 };

@@ -1,6 +1,7 @@
 #include "read/chrome/rocm.h"
 
 #include "base/number.h"
+#include "read/classify.h"
 #include "read/json/text.h"
 
 static const tsm_problem_type no_device = {TSM_REMARK, "copy names no device, and is shown on the first kernel's",
@@ -18,7 +19,7 @@ enum {
     SIGN_RPD_DESC = 1 << 8,
 };
 
-/* What the name of a process, or of a thread, says of its slices. */
+/* What the name of a process, or of a thread, says of its slices. From ROLE_KERNELS on they are a device's. */
 typedef enum { ROLE_NONE, ROLE_MARKERS, ROLE_CALLS, ROLE_KERNELS, ROLE_COPIES, ROLE_BLITS, ROLE_BARRIERS } role;
 
 static const struct {
@@ -122,17 +123,10 @@ static bool is_text(tsm_json_value value)
     return value.type == TSM_JSON_STRING || value.type == TSM_JSON_ESCAPED_STRING;
 }
 
-/* The types that the runtime gives its operations. They stand in for a name where there is no kernel. */
-static tsm_kind kind_of_type(tsm_str type, tsm_kind otherwise)
+/* Where there is no kernel, an operation's type stands in for its name. A kernel may be called CopyRows, though. */
+static bool is_type_of_copy(tsm_str name)
 {
-    static const char *const copies[] = {"CopyHostTo", "CopyDeviceTo", "CopyBuffer",
-                                         "CopyImage",  "FillBuffer",   "FillImage"};
-    for (size_t i = 0; i < TSM_COUNT(copies); i++) {
-        if (tsm_str_starts(type, copies[i]) && !tsm_str_contains(type, TSM_STR("(")))
-            return TSM_KIND_COPY;
-    }
-    bool waits = tsm_str_is(type, "Barrier") || tsm_str_is(type, "Marker") || tsm_str_is(type, "<barrier packet>");
-    return waits ? TSM_KIND_DEVICE : otherwise;
+    return tsm_str_starts(name, "CopyHostTo") || tsm_str_starts(name, "CopyDeviceTo") || tsm_str_is(name, "FillBuffer");
 }
 
 void tsm_rocm_note_slice(tsm_rocm *rocm, int64_t ts, tsm_chrome_args args)
@@ -151,8 +145,7 @@ void tsm_rocm_note_slice(tsm_rocm *rocm, int64_t ts, tsm_chrome_args args)
     }
     if (is_text(values[DESC]))
         signs |= SIGN_DESC;
-    if (tsm_str_is(values[DESC].text, "KernelExecution") ||
-        kind_of_type(values[DESC].text, TSM_KIND_HOST) == TSM_KIND_COPY)
+    if (tsm_str_is(values[DESC].text, "KernelExecution") || is_type_of_copy(values[DESC].text))
         signs |= SIGN_RPD_DESC;
     note_signs(rocm, signs);
 }
@@ -190,8 +183,11 @@ static tsm_kind kind_of_role(role of_process, tsm_str name)
         [ROLE_NONE] = TSM_KIND_HOST,      [ROLE_MARKERS] = TSM_KIND_MARKER, [ROLE_CALLS] = TSM_KIND_API,
         [ROLE_KERNELS] = TSM_KIND_KERNEL, [ROLE_COPIES] = TSM_KIND_COPY,    [ROLE_BLITS] = TSM_KIND_COPY,
         [ROLE_BARRIERS] = TSM_KIND_DEVICE};
-    tsm_kind kind = kinds[of_process];
-    return TSM_KINDS(kind) & TSM_DEVICE_WORK_KINDS ? kind_of_type(name, kind) : kind;
+    if (of_process < ROLE_KERNELS || of_process == ROLE_BARRIERS)
+        return kinds[of_process];
+    if (tsm_kind_of_operation(name) == TSM_KIND_DEVICE || tsm_str_is(name, "<barrier packet>"))
+        return TSM_KIND_DEVICE;
+    return is_type_of_copy(name) ? TSM_KIND_COPY : kinds[of_process];
 }
 
 /* Its pids only sort slices by what they are, so all threads go under one process that has no number. */
@@ -273,9 +269,7 @@ static tsm_kind kind_in_rpd(tsm_rocm *rocm, const tsm_chrome_lane *lane, tsm_str
         return !is_text(desc) ? TSM_KIND_HOST : says(rocm, desc, name) ? TSM_KIND_MARKER : TSM_KIND_API;
     if (!is_text(desc) || tsm_str_starts(desc.text, "UserMarker frame"))
         return TSM_KIND_DEVICE;
-    if (tsm_str_starts(desc.text, "Copy") || tsm_str_starts(desc.text, "Memcpy") || tsm_str_starts(desc.text, "Memset"))
-        return TSM_KIND_COPY;
-    return kind_of_type(desc.text, TSM_KIND_KERNEL);
+    return tsm_kind_of_operation(desc.text);
 }
 
 void tsm_rocm_read_slice(tsm_rocm *rocm, tsm_chrome_lanes *lanes, tsm_chrome_lane *lane, tsm_str name,

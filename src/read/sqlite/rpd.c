@@ -1,4 +1,5 @@
 /* rpd.c: the database of rocmProfileData's tracer, schema 2 and 3. */
+#include "read/classify.h"
 #include "read/sqlite/formats.h"
 
 #include "base/number.h"
@@ -74,17 +75,6 @@ static void take_call(void *context, const tsm_db_cell *cells, tsm_span span)
     tsm_db_emit(r->reading, span);
 }
 
-static tsm_kind kind_of_type(tsm_str type)
-{
-    static const char *const copies[] = {"Copy", "Fill", "Memcpy", "Memset", "MEMORY_COPY", "hcMemcpy"};
-    for (size_t i = 0; i < TSM_COUNT(copies); i++) {
-        if (tsm_str_starts(type, copies[i]))
-            return TSM_KIND_COPY;
-    }
-    bool waits = tsm_str_is(type, "Marker") || tsm_str_is(type, "hcCommandMarker") || tsm_str_is(type, "Barrier");
-    return waits ? TSM_KIND_DEVICE : TSM_KIND_KERNEL;
-}
-
 static uint32_t op_site(rpd *r, int64_t description_id, int64_t type_id)
 {
     uint32_t site = tsm_db_cached(&r->op_sites, description_id, type_id);
@@ -93,7 +83,7 @@ static uint32_t op_site(rpd *r, int64_t description_id, int64_t type_id)
     tsm_str type = lasting_string(r, type_id), name = tsm_db_find_text(&r->strings, description_id);
     if (name.size == 0 && (name.data || description_id == TSM_DB_NONE))
         name = type.size > 0 ? type : name;
-    site = tsm_db_site(r->reading, kind_of_type(type), name, type);
+    site = tsm_db_site(r->reading, tsm_kind_of_operation(type), name, type);
     return tsm_db_cache(r->reading, &r->op_sites, description_id, type_id, site);
 }
 

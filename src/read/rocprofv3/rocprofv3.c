@@ -1,0 +1,191 @@
+#include "read/rocprofv3/rocprofv3.h"
+
+#include "read/json/stream.h"
+#include "read/rocprofv3/records.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define ROOT_KEY "rocprofiler-sdk-tool"
+
+enum { CHUNK_SIZE = 256 * 1024 };
+
+typedef struct {
+    tsm_json_stream stream;
+    tsm_v3_tables *tables;
+    tsm_v3_records records;
+} reading;
+
+bool tsm_rocprofv3_sniff(tsm_str head)
+{
+    head = tsm_str_trim(head);
+    return tsm_str_starts(head, "{") && tsm_str_starts(tsm_str_trim(tsm_str_skip(head, 1)), "\"" ROOT_KEY "\"");
+}
+
+/* Reports progress. The stream ends if the sink has had enough. */
+static void check_sink(reading *r)
+{
+    if (r->stream.status == TSM_OK)
+        r->stream.status = tsm_emitter_flush(r->records.emitter, &r->stream.error);
+}
+
+static void read_table(reading *r, tsm_v3_adder add)
+{
+    tsm_json_value item;
+    if (!tsm_json_stream_enter(&r->stream, '['))
+        return;
+    for (uint64_t place = 0; tsm_json_stream_item(&r->stream) && tsm_json_stream_read(&r->stream, &item); place++) {
+        if (!r->tables->complete)
+            add(r->tables, &r->stream.json, item, place);
+    }
+    check_sink(r);
+}
+
+static void read_records(reading *r, tsm_v3_list list)
+{
+    tsm_json_value item;
+    if (!tsm_json_stream_enter(&r->stream, '['))
+        return;
+    while (tsm_json_stream_item(&r->stream)) {
+        uint64_t offset = tsm_json_stream_offset(&r->stream);
+        if (tsm_json_stream_read(&r->stream, &item))
+            tsm_v3_take_record(&r->records, list, &r->stream.json, item, offset);
+        if (r->records.count % TSM_BATCH_SIZE == 0)
+            check_sink(r);
+    }
+}
+
+/* `read_member` gives false for a key that it has no use for. */
+static void read_object(reading *r, bool (*read_member)(reading *r, tsm_str key))
+{
+    if (!tsm_json_stream_enter(&r->stream, '{'))
+        return;
+    for (tsm_str key; tsm_json_stream_member(&r->stream, &key);) {
+        if (!read_member(r, key))
+            tsm_json_stream_skip(&r->stream);
+    }
+}
+
+static bool in_metadata(reading *r, tsm_str key)
+{
+    tsm_json_value pid;
+    if (!tsm_str_is(key, "pid"))
+        return false;
+    if (tsm_json_stream_read(&r->stream, &pid))
+        tsm_v3_add(r->tables, TSM_V3_PID, 0, pid);
+    return true;
+}
+
+static bool in_strings(reading *r, tsm_str key)
+{
+    if (tsm_str_is(key, "buffer_records"))
+        read_table(r, tsm_v3_add_domain);
+    else if (tsm_str_is(key, "marker_api"))
+        read_table(r, tsm_v3_add_message);
+    else
+        return false;
+    return true;
+}
+
+static bool in_buffer_records(reading *r, tsm_str key)
+{
+    tsm_v3_list list = tsm_v3_list_named(key);
+    if (list != TSM_V3_UNUSED)
+        read_records(r, list);
+    return list != TSM_V3_UNUSED;
+}
+
+static bool in_process(reading *r, tsm_str key)
+{
+    if (tsm_str_is(key, "metadata"))
+        read_object(r, in_metadata);
+    else if (tsm_str_is(key, "agents"))
+        read_table(r, tsm_v3_add_agent);
+    else if (tsm_str_is(key, "kernel_symbols"))
+        read_table(r, tsm_v3_add_kernel);
+    else if (tsm_str_is(key, "strings"))
+        read_object(r, in_strings);
+    else if (tsm_str_is(key, "buffer_records"))
+        read_object(r, in_buffer_records);
+    else
+        return false;
+    return true;
+}
+
+static bool in_root(reading *r, tsm_str key)
+{
+    if (!tsm_str_is(key, ROOT_KEY))
+        return false;
+    if (tsm_json_stream_enter(&r->stream, '[')) {
+        for (; tsm_json_stream_item(&r->stream); r->tables->process++)
+            read_object(r, in_process);
+    }
+    return true;
+}
+
+static tsm_status judge(const reading *r, tsm_trace *trace, tsm_error *err)
+{
+    if (r->stream.status != TSM_OK) {
+        *err = r->stream.error;
+        return r->stream.status;
+    }
+    if (r->tables->failed)
+        return tsm_fail_memory(err);
+    if (r->stream.failure == TSM_JSON_SOUND)
+        return TSM_OK;
+    trace->cut_off = r->stream.failure == TSM_JSON_SHORT;
+    const char *fault = trace->cut_off ? "cut off" : "damaged";
+    uint64_t offset = tsm_json_stream_offset(&r->stream);
+    if (r->records.count == 0)
+        return tsm_fail(err, trace->cut_off ? TSM_TRUNCATED : TSM_CORRUPT,
+                        "the file is %s at byte %" PRIu64 ", before its first record", fault, offset);
+    tsm_problems_say(&trace->problems, TSM_LOST,
+                     "the file is %s at byte %" PRIu64 "; the records before that were read", fault, offset);
+    return TSM_OK;
+}
+
+static tsm_status read_once(const tsm_pass *pass, size_t chunk_size, bool *is_void, tsm_error *err)
+{
+    tsm_v3_tables *tables = pass->trace->reader_state;
+    reading r = {
+        {.input = pass->input, .chunk_size = chunk_size}, tables, {.emitter = pass->emitter, .tables = tables}};
+    if (tables->complete && pass->last_pass)
+        tsm_input_forgo_rewind(pass->input);
+    tables->process = 0;
+    while (!tsm_json_stream_ended(&r.stream))
+        read_object(&r, in_root);
+    tsm_status status = judge(&r, pass->trace, err);
+    tables->complete = status == TSM_OK;
+    *is_void = r.records.is_void;
+    tsm_json_stream_free(&r.stream);
+    tsm_v3_records_free(&r.records);
+    return status;
+}
+
+static void free_tables(void *tables)
+{
+    tsm_v3_tables_free(tables);
+    free(tables);
+}
+
+tsm_status tsm_rocprofv3_read_in_chunks(const tsm_pass *pass, size_t chunk_size, tsm_error *err)
+{
+    tsm_trace *trace = pass->trace;
+    if (!trace->reader_state && !(trace->reader_state = calloc(1, sizeof(tsm_v3_tables))))
+        return tsm_fail_memory(err);
+    trace->free_reader_state = free_tables;
+    snprintf(trace->description, sizeof trace->description, "JSON from rocprofv3");
+    bool is_void;
+    TSM_TRY(read_once(pass, chunk_size, &is_void, err));
+    if (is_void) {
+        tsm_emitter_restart(pass->emitter);
+        TSM_TRY(tsm_input_rewind(pass->input, err));
+        TSM_TRY(read_once(pass, chunk_size, &is_void, err));
+    }
+    return tsm_trace_check(trace, err);
+}
+
+tsm_status tsm_rocprofv3_read(const tsm_pass *pass, tsm_error *err)
+{
+    return tsm_rocprofv3_read_in_chunks(pass, CHUNK_SIZE, err);
+}
