@@ -82,15 +82,17 @@ static fit fit_of(const tsm_arrows *all, const tsm_arrow *arrow, const tsm_arrow
     return ends_near ? ENDS_NEAR : UNFIT;
 }
 
-/* For calls that fit equally. Those that crowd around a launch, to read an error or push a setting, are brief. */
+/* For calls that fit equally, of which `a` starts first. Around an arrow, the innermost is the likeliest. At its tail,
+ * the calls that crowd around a launch, to read an error or push a setting, are briefer than the launch. */
 static bool is_likelier(const resolver *r, const tsm_arrow *arrow, const tsm_arrow_target *a, const tsm_arrow_target *b)
 {
     bool a_launches = r->launches[a->span.site];
     if (a_launches != r->launches[b->span.site])
         return a_launches;
-    if (!a_launches)
-        return a->end - a->start > b->end - b->start;
-    return arrow->from_time < arrow->to_time && distance_of_end(r->all, arrow, a) < distance_of_end(r->all, arrow, b);
+    if (fit_of(r->all, arrow, a) == SURROUNDS)
+        return false;
+    return a_launches ? distance_of_end(r->all, arrow, a) < distance_of_end(r->all, arrow, b)
+                      : a->end - a->start > b->end - b->start;
 }
 
 static choice choose_call(const resolver *r, const tsm_arrow *arrow)

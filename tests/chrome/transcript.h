@@ -12,8 +12,9 @@
 typedef struct {
     unsigned needs, threads;
     size_t chunk_size;
-    unsigned passes; /* Only the last is written down. */
-    bool tracks;     /* Whether to show each span's track. */
+    unsigned passes;                                                             /* Only the last is written down. */
+    tsm_status (*read)(const tsm_pass *pass, size_t chunk_size, tsm_error *err); /* If not Chrome's. */
+    bool tracks; /* Whether to show each span's track. */
 } reading_plan;
 
 typedef struct {
@@ -140,8 +141,9 @@ static inline transcript transcribe(const char *path, reading_plan plan)
         tsm_emitter_restart(pass.emitter);
         s.restarts = 0;
         tsm_assert_ok(tsm_input_rewind(pass.input, &err), &err);
-        result.status =
-            plan.chunk_size ? tsm_chrome_read_in_chunks(&pass, plan.chunk_size, &err) : tsm_chrome_read(&pass, &err);
+        result.status = plan.chunk_size
+                            ? (plan.read ? plan.read : tsm_chrome_read_in_chunks)(&pass, plan.chunk_size, &err)
+                            : tsm_chrome_read(&pass, &err);
         if (result.status == TSM_OK)
             result.status = tsm_emitter_flush(pass.emitter, &err);
     }
