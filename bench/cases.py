@@ -36,10 +36,30 @@ class Case(NamedTuple):
     floors: tuple[Rival, ...]  # The first that exists is used.
     peers: tuple[Rival, ...]
     flat_memory: bool = False  # Its memory must not grow with the trace.
+    expect: Callable[[Answer], Answer] = dict  # What it must say, from what the generator wrote.
 
 
 def read_stats(lines: Iterable[str]) -> Answer:
     return {row["name"]: (int(row["count"]), int(row["total_ns"])) for row in csv.DictReader(lines)}
+
+
+def read_devices(lines: Iterable[str]) -> Answer:
+    return {row["device"]: (int(row["ops"]), int(row["busy_ns"])) for row in csv.DictReader(lines)}
+
+
+def expect_one_device(written: Answer) -> Answer:
+    """The generator's kernels never overlap."""
+    kernels = [figures for name, figures in written.items() if name.startswith("void ")]
+    return {"0": (sum(count for count, _ in kernels), sum(total for _, total in kernels))}
+
+
+def read_operators(lines: Iterable[str]) -> Answer:
+    return {row["name"]: (int(row["gpu_ops"]), int(row["host_ns"])) for row in csv.DictReader(lines)}
+
+
+def expect_operators(written: Answer) -> Answer:
+    """Each call of an operator launches one kernel."""
+    return {name: figures for name, figures in written.items() if name.startswith("aten::")}
 
 
 def read_unwrapped(lines: Iterable[str]) -> Answer:
@@ -76,9 +96,12 @@ CSVEXPORT = (Rival("tracy-csvexport", ("tracy-csvexport",)),)
 CSVEXPORT_UNWRAP = (Rival("tracy-csvexport -u", ("tracy-csvexport", "-u")),)
 
 STATS = ("stats", "--format=csv")
+OPERATORS = ("markers", "--kind=host", "--format=csv")
 
 CASES = (
     Case("json-stats", KINETO, STATS, read_stats, PARSING, JSON_PEERS, flat_memory=True),
+    Case("json-gpu", KINETO, ("gpu", "--format=csv"), read_devices, PARSING, (), expect=expect_one_device),
+    Case("json-markers", KINETO, OPERATORS, read_operators, PARSING, (), expect=expect_operators),
     Case("gzip-stats", KINETO_GZIP, STATS, read_stats, INFLATING, JSON_PEERS),
     Case("rpd-stats", RPD, STATS, read_stats, READING, SQLITE_SHELL),
     Case("tracy-stats", TRACY, STATS, read_stats, DECOMPRESSING, CSVEXPORT, flat_memory=True),

@@ -130,7 +130,7 @@ class Bench:
     def report_speed(self, case: Case) -> None:
         trace = self.trace_file(case.workload)
         right = load_answer(self.answer_path(case.workload, self.spans(case.workload)))
-        compare(self.ask(case, str(trace))[0], right)
+        compare(self.ask(case, str(trace))[0], case.expect(right))
         floor_label, floor_command = next(self.found(case.floors, trace))
         ours, floor = self.time_in_turns([self.tracesum, *case.arguments, str(trace)], floor_command)
 
@@ -148,7 +148,7 @@ class Bench:
     def peak_through_pipe(self, case: Case, spans: int) -> float:
         with self.generating(case.workload, spans) as trace:
             answer, cost = self.ask(case, "-", trace)
-        compare(answer, load_answer(self.answer_path(case.workload, spans)))
+        compare(answer, case.expect(load_answer(self.answer_path(case.workload, spans))))
         return cost.mib
 
     def report_memory(self, case: Case) -> None:

@@ -40,3 +40,22 @@ tsm_kind tsm_kind_of_operation(tsm_str type)
     bool waits = tsm_str_is(type, "Marker") || tsm_str_is(type, "hcCommandMarker") || tsm_str_is(type, "Barrier");
     return waits ? TSM_KIND_DEVICE : TSM_KIND_KERNEL;
 }
+
+static void name_after_id(tsm_trace *trace, tsm_track *track, const char *word)
+{
+    tsm_buf name = {0};
+    tsm_buf_add_text(&name, word);
+    tsm_buf_add(&name, tsm_trace_text(trace, track->id));
+    track->name = tsm_trace_string(trace, tsm_str_trim(tsm_buf_str(&name)));
+    trace->failed |= name.failed;
+    tsm_buf_free(&name);
+}
+
+void tsm_name_device_tracks(tsm_trace *trace)
+{
+    for (size_t i = 1; i < trace->tracks.count; i++) {
+        tsm_track *track = &trace->tracks.items[i];
+        if (track->name == 0 && (track->type == TSM_TRACK_DEVICE || track->type == TSM_TRACK_QUEUE))
+            name_after_id(trace, track, track->type == TSM_TRACK_DEVICE ? "GPU " : "stream ");
+    }
+}

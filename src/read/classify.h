@@ -1,4 +1,4 @@
-/* classify.h: what a span's name says about it, in every format of GPU trace. */
+/* classify.h: what names mean, and what unnamed tracks are called, in every format of GPU trace. */
 #ifndef TSM_READ_CLASSIFY_H
 #define TSM_READ_CLASSIFY_H
 
@@ -9,5 +9,7 @@
 void tsm_classify_by_name(tsm_str name, tsm_site *site);
 /* The kind of an operation to which the runtime gave this type, such as "KernelExecution" or "CopyHostToDevice". */
 tsm_kind tsm_kind_of_operation(tsm_str type);
+/* Calls each device and queue that has no name "GPU 0" or "stream 7". */
+void tsm_name_device_tracks(tsm_trace *trace);
 
 #endif

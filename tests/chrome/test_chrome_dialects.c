@@ -51,7 +51,7 @@ TSM_TEST(rocprof_v1_has_exact_times_and_one_process_wherever_its_names_come)
         assert_string_equal(marker_work(path, "--scope=process"), "range,1,7749\n");
         assert_string_equal(tsm_test_columns(tsm_test_cli("gpu", path, "--by=stream", "--format=csv").out,
                                              "device,stream,launch_delay_ns"),
-                            "2,0,0\n2,3,5150\n");
+                            "2,3,5150\n2,0,0\n");
     }
 }
 

@@ -1,6 +1,7 @@
 #include "read/chrome/lanes.h"
 
 #include "read/chrome/dialect.h"
+#include "read/classify.h"
 
 uint64_t tsm_chrome_find_lane(tsm_chrome_lanes *lanes, tsm_str pid, tsm_str tid)
 {
@@ -65,16 +66,6 @@ void tsm_chrome_name_owner(tsm_chrome_lanes *lanes, const tsm_chrome_lane *lane,
     lanes->trace->failed |= !tsm_map_put(&lanes->owner_names, lane->pid, type, tsm_trace_string(lanes->trace, name));
 }
 
-static void name_after_id(tsm_trace *trace, tsm_track *track, const char *word)
-{
-    tsm_buf name = {0};
-    tsm_buf_add_text(&name, word);
-    tsm_buf_add(&name, tsm_trace_text(trace, track->id));
-    track->name = tsm_trace_string(trace, tsm_str_trim(tsm_buf_str(&name)));
-    trace->failed |= name.failed;
-    tsm_buf_free(&name);
-}
-
 void tsm_chrome_name_tracks(tsm_chrome_lanes *lanes)
 {
     tsm_trace *trace = lanes->trace;
@@ -90,9 +81,8 @@ void tsm_chrome_name_tracks(tsm_chrome_lanes *lanes)
         uint64_t name = tsm_map_get(&lanes->owner_names, track->id, track->type);
         if (name != TSM_ABSENT)
             track->name = (uint32_t)name;
-        else if (track->name == 0 && (track->type == TSM_TRACK_DEVICE || track->type == TSM_TRACK_QUEUE))
-            name_after_id(trace, track, track->type == TSM_TRACK_DEVICE ? "GPU " : "stream ");
     }
+    tsm_name_device_tracks(trace);
 }
 
 void tsm_chrome_lanes_free(tsm_chrome_lanes *lanes)

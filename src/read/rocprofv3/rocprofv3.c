@@ -1,5 +1,6 @@
 #include "read/rocprofv3/rocprofv3.h"
 
+#include "read/classify.h"
 #include "read/json/stream.h"
 #include "read/rocprofv3/records.h"
 
@@ -182,6 +183,7 @@ tsm_status tsm_rocprofv3_read_in_chunks(const tsm_pass *pass, size_t chunk_size,
         TSM_TRY(tsm_input_rewind(pass->input, err));
         TSM_TRY(read_once(pass, chunk_size, &is_void, err));
     }
+    tsm_name_device_tracks(trace);
     return tsm_trace_check(trace, err);
 }
 
