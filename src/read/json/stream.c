@@ -12,7 +12,7 @@ static bool refill(tsm_json_stream *stream)
     if (stream->drained)
         return false;
     window->size -= stream->at;
-    if (window->size > 0)
+    if (window->data)
         memmove(window->data, window->data + stream->at, window->size);
     stream->window_offset += stream->at;
     stream->at = 0;
