@@ -52,7 +52,8 @@ add_executable(tracesum ${program_sources})
 target_link_libraries(tracesum PRIVATE tracesum_library)
 # Under another tool's name, the program stands in for that tool.
 add_custom_command(TARGET tracesum POST_BUILD
-    COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:tracesum> $<TARGET_FILE_DIR:tracesum>/tracy-csvexport)
+    COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:tracesum> $<TARGET_FILE_DIR:tracesum>/tracy-csvexport
+    COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:tracesum> $<TARGET_FILE_DIR:tracesum>/pj_dump)
 
 # LINK_ONLY keeps src/ off its include path, which proves that the public headers are enough.
 add_executable(example-stats examples/stats.c)

@@ -7,6 +7,26 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+const uint64_t tsm_powers_of_ten[TSM_MOST_DECIMALS + 1] = {1,
+                                                           10,
+                                                           100,
+                                                           1000,
+                                                           10000,
+                                                           100000,
+                                                           1000000,
+                                                           10000000,
+                                                           100000000,
+                                                           1000000000,
+                                                           10000000000,
+                                                           100000000000,
+                                                           1000000000000,
+                                                           10000000000000,
+                                                           100000000000000,
+                                                           1000000000000000,
+                                                           10000000000000000,
+                                                           100000000000000000,
+                                                           1000000000000000000};
+
 static bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
@@ -91,13 +111,34 @@ static void leave_c_locale(locale_t before)
         freelocale(uselocale(before));
 }
 
+/* Up to 15 digits and their power of ten are exact as doubles, so one division rounds as strtod would. */
+static bool parse_short_real(tsm_str text, double *value)
+{
+    bool negative = take_sign(&text);
+    size_t point = SIZE_MAX;
+    int64_t digits = 0;
+    if (text.size > 15)
+        return false;
+    for (size_t i = 0; i < text.size; i++) {
+        if (is_digit(text.data[i]))
+            digits = digits * 10 + (text.data[i] - '0');
+        else if (text.data[i] == '.' && point == SIZE_MAX)
+            point = i;
+        else
+            return false;
+    }
+    if (point == SIZE_MAX) {
+        *value = (double)(negative ? -digits : digits);
+        return text.size > 0;
+    }
+    *value = (negative ? -(double)digits : (double)digits) / (double)tsm_powers_of_ten[text.size - point - 1];
+    return text.size > 1;
+}
+
 bool tsm_parse_real(tsm_str text, double *value)
 {
-    int64_t whole;
-    if (text.size < 16 && tsm_parse_int(text, &whole)) {
-        *value = (double)whole;
+    if (parse_short_real(text, value))
         return true;
-    }
     char copy[512], *end;
     if (text.size == 0 || text.size >= sizeof copy || text.data[0] <= ' ')
         return false;
@@ -178,8 +219,32 @@ char *tsm_print_real(char *out, double value)
     }
 }
 
+char *tsm_print_fraction(char *out, uint64_t fraction, int decimals)
+{
+    if (decimals > 8)
+        return store_digits(tsm_print_fraction(out, fraction / 100000000, decimals - 8),
+                            spread_digits(fraction % 100000000), 8);
+    *out = '.';
+    return decimals > 0 ? store_digits(out + 1, spread_digits((uint32_t)fraction), (unsigned)decimals) : out;
+}
+
+/* For a magnitude that is 0, or from 2^-11 up to 2^63: its fraction is then a whole number of 2^-63ths. */
+static char *print_ordinary_fixed(char *out, double magnitude, int decimals)
+{
+    uint64_t whole = (uint64_t)(int64_t)magnitude, half = (uint64_t)1 << 62;
+    tsm_u128 scaled = (tsm_u128)(uint64_t)(int64_t)((magnitude - (double)whole) * 0x1p63) * tsm_powers_of_ten[decimals];
+    uint64_t fraction = (uint64_t)(scaled >> 63), rest = (uint64_t)scaled & INT64_MAX;
+    fraction += rest > half || (rest == half && (decimals > 0 ? fraction : whole) % 2 == 1);
+    bool carries = fraction == tsm_powers_of_ten[decimals];
+    return tsm_print_fraction(tsm_print_uint(out, whole + carries), carries ? 0 : fraction, decimals);
+}
+
 char *tsm_print_fixed(char *out, double value, int decimals)
 {
+    if (value == 0 || (fabs(value) >= 0x1p-11 && fabs(value) < 0x1p63)) {
+        *out = '-';
+        return print_ordinary_fixed(out + (signbit(value) != 0), fabs(value), decimals);
+    }
     if (!(fabs(value) < 1e25))
         return tsm_print_real(out, value);
     locale_t before = enter_c_locale();

@@ -9,6 +9,9 @@
 /* Every printer here may write this many bytes, some of them past the end that it returns. None writes a NUL. */
 enum { TSM_NUMBER_ROOM = 48 };
 
+enum { TSM_MOST_DECIMALS = 18 };
+extern const uint64_t tsm_powers_of_ten[TSM_MOST_DECIMALS + 1];
+
 /* Each parser takes the whole of `text` or gives false. */
 bool tsm_parse_int(tsm_str text, int64_t *value);
 /* A decimal, with or without a fraction and an exponent, times 10^scale, taken straight from the digits.
@@ -21,6 +24,8 @@ bool tsm_parse_duration(tsm_str text, int64_t *ns);
 
 char *tsm_print_uint(char *out, uint64_t value);
 char *tsm_print_int(char *out, int64_t value);
+/* A point and `fraction` in exactly `decimals` digits, which must hold it; nothing if that is 0. */
+char *tsm_print_fraction(char *out, uint64_t fraction, int decimals);
 /* The shortest of 15, 16 or 17 significant digits that reads back as `value`. */
 char *tsm_print_real(char *out, double value);
 /* As "%.*g"; `digits` is at most 17. */

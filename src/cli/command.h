@@ -84,7 +84,7 @@ typedef struct {
 
 extern const tsm_command tsm_overview_command, tsm_stats_command, tsm_spans_command, tsm_tree_command,
     tsm_counters_command, tsm_gpu_command, tsm_markers_command, tsm_workers_command, tsm_convert_command,
-    tsm_csvexport_command, tsm_roctx_command;
+    tsm_csvexport_command, tsm_pjdump_command, tsm_roctx_command;
 
 /* Ends with NULL. */
 extern const tsm_command *const tsm_commands[];

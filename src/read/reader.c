@@ -1,6 +1,7 @@
 #include "read/reader.h"
 
 #include "read/chrome/chrome.h"
+#include "read/paje/paje.h"
 #include "read/rocprofv3/rocprofv3.h"
 #include "read/sqlite/sqlite.h"
 #include "read/tracy/tracy.h"
@@ -12,6 +13,7 @@ static const tsm_reader readers[] = {
     {.name = "sqlite", .sniff = tsm_sqlite_sniff, .read = tsm_sqlite_read, .guesses = true},
     {.name = "nsys-rep", .sniff = tsm_nsys_report_sniff, .read = tsm_nsys_report_read, .guesses = true},
     {.name = "rocprofv3", .sniff = tsm_rocprofv3_sniff, .read = tsm_rocprofv3_read},
+    {.name = "paje", .sniff = tsm_paje_sniff, .read = tsm_paje_read},
     {.name = "chrome", .sniff = tsm_chrome_sniff, .read = tsm_chrome_read, .guesses = true},
     {.name = NULL},
 };

@@ -1,0 +1,38 @@
+/* fields.h: splits a line of a Paje file into its fields. */
+#ifndef TSM_READ_PAJE_FIELDS_H
+#define TSM_READ_PAJE_FIELDS_H
+
+#include "base/str.h"
+
+#include <stdint.h>
+
+enum { TSM_PAJE_MOST_FIELDS = 256, TSM_PAJE_PADDING = 64 };
+
+typedef struct {
+    const char *line;
+    size_t count;                                                    /* One more than the most if there are too many. */
+    bool unclosed;                                                   /* The line ends inside quotes. */
+    uint32_t edges[2 * TSM_PAJE_MOST_FIELDS + 2 * TSM_PAJE_PADDING]; /* Where each field begins and ends. */
+} tsm_paje_fields;
+
+/* The line must end with '\n'. Gives the start of the next. */
+const char *tsm_paje_split(const char *line, tsm_paje_fields *out);
+/* The same but faster, for a line that has TSM_PAJE_PADDING readable bytes after its end. */
+const char *tsm_paje_split_padded(const char *line, tsm_paje_fields *out);
+
+static inline bool tsm_paje_is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\r';
+}
+
+/* Without its quotes. Empty if the line has no such field. */
+static inline tsm_str tsm_paje_field(const tsm_paje_fields *fields, size_t index)
+{
+    if (index >= fields->count)
+        return TSM_STR("");
+    const char *start = fields->line + fields->edges[2 * index];
+    size_t quoted = *start == '"';
+    return (tsm_str){start + quoted, fields->edges[2 * index + 1] - fields->edges[2 * index] - 2 * quoted};
+}
+
+#endif
