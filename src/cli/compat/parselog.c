@@ -25,6 +25,7 @@ static double milliseconds(const tsm_table *table, size_t row, const char *name)
 static void add_line(tsm_buf *out, const char *path, const tsm_table *table, size_t row)
 {
     static const char *const classes[] = {"exec_ns", "idle_ns", "overhead_ns", "fetch_ns"};
+    static const char *const after[] = {"),  ", "),   ", "), ", ")  = "};
     size_t start = out->size;
     tsm_add_visible(out, tsm_str_of(path));
     size_t width = tsm_text_width(tsm_str_skip(tsm_buf_str(out), TSM_MIN(start, out->size)));
@@ -36,7 +37,7 @@ static void add_line(tsm_buf *out, const char *path, const tsm_table *table, siz
         add_number(out, time, 0, TIME_WIDTH);
         tsm_buf_add_text(out, " (");
         add_number(out, total > 0 ? time / total : 0, 3, SHARE_WIDTH);
-        tsm_buf_add_text(out, i + 1 < TSM_COUNT(classes) ? "),  " : ")  = ");
+        tsm_buf_add_text(out, after[i]);
     }
     add_number(out, total, 0, TIME_WIDTH);
     tsm_buf_add_char(out, '\n');
