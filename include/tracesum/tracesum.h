@@ -47,8 +47,8 @@ typedef tsm_status (*tsm_page_callback)(void *context, const tsm_table *page, ts
 TSM_API TSM_MUST_USE tsm_status tsm_spans(tsm_text_list paths, const tsm_options *options, tsm_page_callback on_page,
                                           void *context, tsm_error *err);
 
-/* Writes the chosen events to `options->output`, whole or not at all. `format` is "pftrace", "json", "folded", or
- * NULL to go by the file's name. */
+/* Writes the chosen events to `options->output`, whole or not at all, or else to standard output. `format` is
+ * "pftrace", "json", "folded", or NULL to go by the file's name. */
 TSM_API TSM_MUST_USE tsm_status tsm_convert(tsm_text_list paths, const tsm_options *options, const char *format,
                                             tsm_error *err);
 

@@ -39,8 +39,9 @@ static tsm_status pick_format(const char *name, const char *path, size_t *index,
     const char *names[TSM_COUNT(formats)];
     for (size_t i = 0; i < TSM_COUNT(formats); i++)
         names[i] = formats[i].name;
-    if (!path)
-        return tsm_fail(err, TSM_USAGE, "convert needs -o FILE, such as -o out.pftrace");
+    if (!path && !name)
+        return tsm_fail(err, TSM_USAGE,
+                        "convert needs -o FILE, such as -o out.pftrace, or --format for standard output");
     if (tsm_str_ends(tsm_str_of(path), ".xz"))
         return tsm_fail(err, TSM_USAGE, "%s: tracesum compresses as .gz or .zst, not as .xz", path);
     if (name)
