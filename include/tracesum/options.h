@@ -44,6 +44,9 @@ typedef struct {
     const char *by, *percentiles, *truncated_mean, *budget, *scope;
     tsm_text_list classes;
     const char *sequential, *metric;
+    tsm_text_list versus;
+    bool changed, fail_on_new;
+    const char *per, *min_change, *min_delta, *fail_above;
 } tsm_options;
 
 #define TSM_OPTIONS_INIT \

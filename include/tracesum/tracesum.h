@@ -39,6 +39,11 @@ TSM_API TSM_MUST_USE tsm_status tsm_markers(tsm_text_list paths, const tsm_optio
 /* Each worker's execution, idle, overhead and fetch time, and then a row ALL for each file. */
 TSM_API TSM_MUST_USE tsm_status tsm_workers(tsm_text_list paths, const tsm_options *options, tsm_table **out,
                                             tsm_error *err);
+/* What changed from `paths` to `options->versus`, or, if that is empty, from the first of two paths to the second. */
+TSM_API TSM_MUST_USE tsm_status tsm_diff(tsm_text_list paths, const tsm_options *options, tsm_table **out,
+                                         tsm_error *err);
+/* How many rows fail `fail_above` or `fail_on_new`, including any that `top` left out. 0 for any other table. */
+TSM_API size_t tsm_diff_regressions(const tsm_table *table);
 
 /* `page` is borrowed for the call. Any status but TSM_OK ends the question, which then returns it. */
 typedef tsm_status (*tsm_page_callback)(void *context, const tsm_table *page, tsm_error *err);

@@ -24,6 +24,16 @@ tsm_status tsm_parse_set_option(const char *what, const char *text, const char *
     return TSM_OK;
 }
 
+tsm_status tsm_parse_scope(const tsm_options *options, bool *by_process, tsm_error *err)
+{
+    static const char *const scopes[] = {"thread", "process"};
+    size_t scope = 0;
+    if (options->scope)
+        TSM_TRY(tsm_choose("scope", tsm_str_of(options->scope), scopes, TSM_COUNT(scopes), &scope, err));
+    *by_process = scope == 1;
+    return TSM_OK;
+}
+
 static tsm_status parse_frames(const char *text, tsm_criteria *c, tsm_error *err)
 {
     tsm_str last = tsm_str_of(text), first;

@@ -41,6 +41,8 @@ void tsm_criteria_free(tsm_criteria *criteria);
 
 /* Reads an option's time, such as "200ms". */
 TSM_MUST_USE tsm_status tsm_parse_time_option(const char *option, const char *text, int64_t *ns, tsm_error *err);
+/* Reads --scope: true if launches count from every thread of the process. */
+TSM_MUST_USE tsm_status tsm_parse_scope(const tsm_options *options, bool *by_process, tsm_error *err);
 /* Reads "a,b" as a set: bit i stands for `choices[i]`. */
 TSM_MUST_USE tsm_status tsm_parse_set_option(const char *what, const char *text, const char *const *choices,
                                              size_t count, unsigned *set, tsm_error *err);

@@ -2,7 +2,6 @@
 
 #include "analyze/markers.h"
 #include "api/request.h"
-#include "base/suggest.h"
 
 typedef struct {
     tsm_request *request;
@@ -28,14 +27,11 @@ static tsm_status keep_trace(void *question, tsm_subject *subject, tsm_error *er
 
 static tsm_status answer(tsm_request *request, tsm_error *err)
 {
-    static const char *const scopes[] = {"thread", "process"};
-    size_t scope = 0;
-    if (request->options.scope)
-        TSM_TRY(tsm_choose("scope", tsm_str_of(request->options.scope), scopes, TSM_COUNT(scopes), &scope, err));
+    markers_question q = {.request = request};
+    TSM_TRY(tsm_parse_scope(&request->options, &q.by_process, err));
     unsigned kinds = request->criteria.has_kinds ? request->criteria.kinds : TSM_KINDS(TSM_KIND_MARKER);
     if (kinds & (TSM_DEVICE_WORK_KINDS | TSM_KINDS(TSM_KIND_DEVICE)))
         return tsm_fail(err, TSM_USAGE, "--kind here names what launches work, such as marker, host or api");
-    markers_question q = {request, scope == 1};
     tsm_markers_add_columns(request->several, request->table);
     TSM_TRY(tsm_request_choose_order(request, "gpu_busy_ns", err));
     tsm_visitor visitor = {

@@ -1,7 +1,7 @@
 #include <tracesum/tracesum.h>
 
 #include "analyze/overview.h"
-#include "api/request.h"
+#include "api/workers.h"
 
 typedef struct {
     tsm_stats_plan plan;
@@ -44,24 +44,10 @@ static void release_trace(void *question)
     q->samples = 0;
 }
 
-static tsm_status read_workers(tsm_subject *subject, tsm_breakdown *breakdown, tsm_error *err)
-{
-    tsm_workers_plan plan = {.by = 1u << TSM_WORKERS_BY_WORKER};
-    if (!tsm_has_workers(subject->source.trace, &plan))
-        return TSM_OK;
-    tsm_workers_fold fold = {.selection = &subject->selection};
-    tsm_sink sink = tsm_workers_sink(&fold);
-    tsm_status status = tsm_source_scan(&subject->source, &sink, false, err);
-    if (status == TSM_OK)
-        status = tsm_subject_blame(subject, tsm_break_down(&fold, &plan, breakdown, err), err);
-    tsm_workers_fold_free(&fold);
-    return status;
-}
-
 static tsm_status read_trace(void *question, tsm_subject *subject, tsm_error *err)
 {
     overview_question *q = question;
-    TSM_TRY(read_workers(subject, &q->breakdown, err));
+    TSM_TRY(tsm_read_workers(subject, &q->breakdown, err));
     q->fold = (tsm_stats_fold){.plan = &q->plan, .selection = &subject->selection, .rows = &q->rows};
     q->stats = tsm_stats_sink(&q->fold);
     tsm_sink sink = {q->stats.needs | TSM_NEED_SAMPLES, q->stats.kinds, take, NULL, q};

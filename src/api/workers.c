@@ -1,7 +1,6 @@
 #include <tracesum/tracesum.h>
 
-#include "analyze/workers.h"
-#include "api/request.h"
+#include "api/workers.h"
 
 typedef struct {
     tsm_request *request;
@@ -20,6 +19,20 @@ static tsm_status read_trace(void *question, tsm_subject *subject, tsm_error *er
     if (!tsm_has_workers(subject->source.trace, &q->plan))
         return tsm_subject_blame(subject, tsm_fail_no_workers(subject->source.trace, err), err);
     return tsm_subject_blame(subject, tsm_break_down(&q->fold, &q->plan, &q->breakdown, err), err);
+}
+
+tsm_status tsm_read_workers(tsm_subject *subject, tsm_breakdown *breakdown, tsm_error *err)
+{
+    tsm_workers_plan plan = {.by = 1u << TSM_WORKERS_BY_WORKER};
+    if (!tsm_has_workers(subject->source.trace, &plan))
+        return TSM_OK;
+    tsm_workers_fold fold = {.selection = &subject->selection};
+    tsm_sink sink = tsm_workers_sink(&fold);
+    tsm_status status = tsm_source_scan(&subject->source, &sink, false, err);
+    if (status == TSM_OK)
+        status = tsm_subject_blame(subject, tsm_break_down(&fold, &plan, breakdown, err), err);
+    tsm_workers_fold_free(&fold);
+    return status;
 }
 
 static void note_efficiency(const workers_question *q, tsm_table *table)

@@ -11,6 +11,7 @@ typedef struct {
     tsm_console console;
     bool rows_reach_screen; /* While the question is still under way. */
     tsm_buf notes;          /* Of the last page, each with its NUL. */
+    bool regressed;
 } answer;
 
 static tsm_write_options write_options_for(const tsm_invocation *invocation)
@@ -45,6 +46,7 @@ static tsm_status print_page(void *context, const tsm_table *page, tsm_error *er
         tsm_console_clear(&a->console);
         a->console.shows_progress = false;
     }
+    a->regressed = tsm_diff_regressions(page) > 0;
     a->notes.size = 0;
     for (size_t i = 0; i < tsm_table_note_count(page) && !page->notes_repeat_rows; i++) {
         tsm_buf_add_text(&a->notes, tsm_table_note(page, i));
@@ -94,5 +96,5 @@ int tsm_answer(const tsm_command *command, const tsm_invocation *invocation)
         say_notes(tsm_buf_str(&a.notes));
     tsm_writer_free(a.writer);
     tsm_buf_free(&a.notes);
-    return tsm_exit_status(status, &err);
+    return status == TSM_OK && a.regressed ? TSM_EXIT_REGRESSION : tsm_exit_status(status, &err);
 }

@@ -33,6 +33,7 @@ typedef struct {
     size_t field; /* An offset into tsm_invocation. */
     tsm_option_type type;
     char letter;
+    bool takes_rest; /* A list to which every later operand goes too. */
 } tsm_option;
 
 /* The last part of a row. The _Generic refuses a member of any other type. */
@@ -82,9 +83,19 @@ typedef struct {
     const char *link_name; /* Run under this name, the program is this stand-in. */
 } tsm_command;
 
-extern const tsm_command tsm_overview_command, tsm_stats_command, tsm_spans_command, tsm_tree_command,
-    tsm_counters_command, tsm_gpu_command, tsm_markers_command, tsm_workers_command, tsm_convert_command,
-    tsm_csvexport_command, tsm_pjdump_command, tsm_roctx_command;
+extern const tsm_command tsm_overview_command;
+extern const tsm_command tsm_stats_command;
+extern const tsm_command tsm_spans_command;
+extern const tsm_command tsm_tree_command;
+extern const tsm_command tsm_counters_command;
+extern const tsm_command tsm_gpu_command;
+extern const tsm_command tsm_markers_command;
+extern const tsm_command tsm_workers_command;
+extern const tsm_command tsm_diff_command;
+extern const tsm_command tsm_convert_command;
+extern const tsm_command tsm_csvexport_command;
+extern const tsm_command tsm_pjdump_command;
+extern const tsm_command tsm_roctx_command;
 
 /* Ends with NULL. */
 extern const tsm_command *const tsm_commands[];

@@ -6,7 +6,7 @@
 
 #include <tracesum/tracesum.h>
 
-enum { TSM_EXIT_OK = 0, TSM_EXIT_FAILED = 1, TSM_EXIT_USAGE = 2 };
+enum { TSM_EXIT_OK = 0, TSM_EXIT_FAILED = 1, TSM_EXIT_USAGE = 2, TSM_EXIT_REGRESSION = 3 };
 
 /* One line, "tracesum: LABELmessage", whatever bytes the message holds. */
 void tsm_say(const char *label, const char *message);

@@ -10,6 +10,7 @@ typedef struct {
     int count, next;
     tsm_arena *arena;
     tsm_invocation *invocation;
+    tsm_text_list *later_operands; /* If an option has claimed them. */
 } parser;
 
 /* `word` is "--name" or "-n". */
@@ -108,6 +109,8 @@ static tsm_status apply(parser *p, const tsm_option *option, const char *value, 
     }
     if (!value)
         TSM_TRY(take_value(p, option, &value, err));
+    if (option->takes_rest)
+        p->later_operands = field;
     if (option->type == TSM_OPTION_LIST)
         return append(p, field, value, err);
     const char **text = field;
@@ -201,7 +204,7 @@ tsm_status tsm_parse_invocation(const tsm_command *command, int argc, char **arg
     for (bool options_ended = false; p.next < argc;) {
         const char *word = argv[p.next++];
         if (options_ended || !is_option(word))
-            TSM_TRY(append(&p, &invocation->files, word, err));
+            TSM_TRY(append(&p, p.later_operands ? p.later_operands : &invocation->files, word, err));
         else if (strcmp(word, "--") == 0)
             options_ended = true;
         else

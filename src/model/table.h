@@ -19,6 +19,8 @@ enum {
     TSM_SHOW_PRECISE = 1 << 5,  /* A point in time, which needs all its digits to differ from the next row's. */
     TSM_SHOW_STACK = 1 << 6,    /* A total that a screen shows with a bar of its parts. */
     TSM_SHOW_PART = 1 << 7,     /* One of those parts. */
+    TSM_SHOW_SIGN = 1 << 8,     /* A change, which has its sign either way. */
+    TSM_SHOW_ROUGHLY = 1 << 9,  /* A real of which two digits are enough. */
 };
 
 typedef enum {
@@ -52,6 +54,7 @@ struct tsm_table {
     size_t rows_left_out;   /* By --top. */
     size_t total_rows;      /* The last rows sum up the others, so a screen shows them whatever else it leaves out. */
     bool notes_repeat_rows; /* A format with no place for the notes loses nothing. */
+    size_t regressions;     /* See tsm_diff_regressions. */
     tsm_arena headings, texts;
     bool failed;
 };

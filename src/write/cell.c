@@ -36,6 +36,9 @@ static char *print_human_percent(char *out, double value)
 
 static char *print_human_number(char *out, const tsm_column *column, const tsm_cell *cell)
 {
+    bool is_whole = column->type == TSM_COLUMN_NS || column->type == TSM_COLUMN_INT;
+    if ((column->show & TSM_SHOW_SIGN) && (is_whole ? cell->integer > 0 : cell->real >= 0.05))
+        *out++ = '+';
     if (column->type == TSM_COLUMN_NS)
         return (column->show & TSM_SHOW_PRECISE ? print_precise_time : tsm_print_duration)(out, cell->integer);
     if (column->type == TSM_COLUMN_INT || !isfinite(cell->real))
@@ -43,7 +46,8 @@ static char *print_human_number(char *out, const tsm_column *column, const tsm_c
     if (column->type == TSM_COLUMN_PERCENT)
         return print_human_percent(out, cell->real);
     bool is_large = fabs(cell->real) >= 1e5 && fabs(cell->real) < 1e15;
-    return is_large ? tsm_print_fixed(out, cell->real, 0) : tsm_print_significant(out, cell->real, 6);
+    return is_large ? tsm_print_fixed(out, cell->real, 0)
+                    : tsm_print_significant(out, cell->real, column->show & TSM_SHOW_ROUGHLY ? 2 : 6);
 }
 
 tsm_str tsm_human_cell(tsm_buf *into, const tsm_column *column, const tsm_cell *cell)
@@ -60,7 +64,9 @@ tsm_str tsm_human_cell(tsm_buf *into, const tsm_column *column, const tsm_cell *
 tsm_str tsm_human_heading(const tsm_column *column)
 {
     tsm_str name = tsm_str_of(column->name);
-    const char *unit = column->type == TSM_COLUMN_NS ? "_ns" : column->type == TSM_COLUMN_PERCENT ? "_pct" : "";
+    const char *unit = column->type == TSM_COLUMN_PERCENT ? "_pct" : "_ns";
+    if (column->type == TSM_COLUMN_PERCENT && tsm_str_is(name, "delta_pct")) /* It stands beside delta_ns. */
+        return TSM_STR("change");
     if (tsm_str_ends(name, unit))
         name.size -= strlen(unit);
     return name;

@@ -1,0 +1,172 @@
+#include "api/diff_run.h"
+
+#include "analyze/device_usage.h"
+#include "analyze/markers.h"
+#include "api/workers.h"
+
+typedef struct {
+    const tsm_diff_side *side;
+    unsigned launching_kinds; /* For the metric gpu. */
+    tsm_stats_rows rows;
+    tsm_usage_list devices;
+    tsm_breakdown workers;
+    uint64_t periods; /* The divisor of every sum. */
+} run;
+
+static tsm_status read_stats(run *r, tsm_subject *subject, tsm_error *err)
+{
+    tsm_stats_fold fold = {.plan = &r->side->stats, .selection = &subject->selection, .rows = &r->rows};
+    tsm_sink sink = tsm_stats_sink(&fold);
+    tsm_status status = tsm_source_scan(&subject->source, &sink, true, err);
+    if (status == TSM_OK) {
+        tsm_stats_fold_count_unfinished(&fold);
+        status = tsm_stats_fold_pool(&fold, err);
+    }
+    tsm_stats_fold_free(&fold);
+    return status == TSM_OK ? tsm_subject_blame(subject, tsm_stats_rows_finish(&r->rows, err), err) : status;
+}
+
+static tsm_status count_periods(run *r, tsm_subject *subject, tsm_error *err)
+{
+    r->periods = !r->side->plan->per_step;
+    for (size_t i = 0; r->side->plan->per_step && i < subject->work.ranges.count; i++) {
+        const tsm_span *span = &subject->work.ranges.items[i];
+        tsm_role role = subject->source.trace->sites.items[span->site].role;
+        r->periods +=
+            (role == TSM_ROLE_FRAME || role == TSM_ROLE_STEP) && tsm_selection_clip(&subject->selection, span) > 0;
+    }
+    if (r->periods == 0)
+        return tsm_fail(err, TSM_NOT_APPLICABLE, "%s: --per needs frames or profiler steps, and there are none",
+                        subject->source.trace->path);
+    return TSM_OK;
+}
+
+static tsm_status read_run(void *context, tsm_subject *subject, tsm_error *err)
+{
+    run *r = context;
+    tsm_metric metric = r->side->plan->metric;
+    TSM_TRY(count_periods(r, subject, err));
+    if (metric == TSM_METRIC_GPU && subject->work.ops.count == 0)
+        return tsm_fail(err, TSM_NOT_APPLICABLE, "%s: --metric gpu needs device work, and there is none",
+                        subject->source.trace->path);
+    /* A part of a whole, chosen by name, would pass for the whole. */
+    const tsm_criteria *criteria = subject->selection.criteria;
+    bool wholes = (metric == TSM_METRIC_TOTAL || metric == TSM_METRIC_SELF || metric == TSM_METRIC_GPU) &&
+                  !criteria->filter && !criteria->regex && !criteria->exclude;
+    if (wholes) {
+        TSM_TRY(tsm_measure_usage(&subject->work, &subject->selection, TSM_USAGE_BY_DEVICE, &r->devices, err));
+        TSM_TRY(tsm_read_workers(subject, &r->workers, err));
+    }
+    if (metric != TSM_METRIC_GPU)
+        return read_stats(r, subject, err);
+    tsm_device_work_report(&subject->work);
+    return TSM_OK;
+}
+
+static void add(const run *r, const char *kind, tsm_str name, uint64_t count, long double value)
+{
+    tsm_comparison_add(r->side->comparison, r->side->side, kind, name, count, value / (long double)r->periods);
+}
+
+static long double value_of(tsm_metric metric, const tsm_tally *tally)
+{
+    switch (metric) {
+    case TSM_METRIC_SELF:
+        return (long double)tally->self;
+    case TSM_METRIC_COUNT:
+        return (long double)tally->count;
+    case TSM_METRIC_MEAN:
+        return (long double)tally->sum / (long double)tally->count;
+    case TSM_METRIC_P50:
+    case TSM_METRIC_P99:
+        return (long double)tsm_tally_percentile(tally,
+                                                 (metric == TSM_METRIC_P50 ? 50 : 99) * (int64_t)TSM_ONE_PERCENT);
+    default:
+        return (long double)tsm_tally_total(tally);
+    }
+}
+
+static void add_stats(const run *r)
+{
+    for (size_t row = 1; row < r->rows.tallies.count; row++) {
+        const tsm_tally *tally = &r->rows.tallies.items[row];
+        tsm_stats_key key = tsm_stats_key_of(&r->rows, row);
+        if (tally->count > 0)
+            add(r, tsm_stats_groups_by(&r->side->stats, TSM_BY_KIND) ? tsm_kind_names[key.kind] : "",
+                tsm_string_pool_get(&r->rows.texts, key.name), tally->count, value_of(r->side->plan->metric, tally));
+    }
+}
+
+static tsm_status add_launchers(const run *r, tsm_subject *subject, unsigned kinds, const char *shown_as,
+                                tsm_error *err)
+{
+    tsm_table *markers;
+    TSM_TRY(tsm_table_new(&markers, err));
+    tsm_markers_add_columns(false, markers);
+    subject->work.range_kinds = kinds;
+    tsm_status status =
+        tsm_markers_add_rows(&subject->work, &subject->selection, r->side->by_process, false, markers, err);
+    size_t name = 0, count = 0, busy = 0;
+    tsm_table_find_column(markers, "name", &name);
+    tsm_table_find_column(markers, "count", &count);
+    tsm_table_find_column(markers, "gpu_busy_ns", &busy);
+    for (size_t row = 0; status == TSM_OK && row < tsm_table_row_count(markers); row++) {
+        const tsm_cell *cells = tsm_table_row(markers, row);
+        if (cells[busy].integer > 0)
+            add(r, shown_as, tsm_cell_text(&cells[name]), (uint64_t)cells[count].integer,
+                (long double)cells[busy].integer);
+    }
+    tsm_table_free(markers);
+    return tsm_subject_blame(subject, status, err);
+}
+
+/* Devices are added up, since their numbers differ from one machine to the next. */
+static void add_wholes(const run *r)
+{
+    uint64_t ops = 0;
+    long double busy = 0;
+    for (size_t i = 0; i < r->devices.count; i++) {
+        ops += r->devices.items[i].ops;
+        busy += (long double)r->devices.items[i].busy;
+    }
+    if (ops > 0)
+        add(r, "gpu", TSM_STR("device busy"), ops, busy);
+    for (size_t i = 0; r->workers.groups.count > 0 && i < TSM_WORKER_CLASSES; i++)
+        add(r, "workers", tsm_str_of(tsm_worker_class_names[i]), r->workers.groups.count,
+            (long double)r->workers.all.by_class[i]);
+}
+
+static tsm_status keep_run(void *context, tsm_subject *subject, tsm_error *err)
+{
+    run *r = context;
+    r->side->comparison->runs[r->side->side]++;
+    add_stats(r);
+    add_wholes(r);
+    if (r->launching_kinds && !tsm_stats_groups_by(&r->side->stats, TSM_BY_KIND))
+        return add_launchers(r, subject, r->launching_kinds, "", err);
+    for (unsigned kind = 0; kind < TSM_KIND_COUNT; kind++) {
+        if (r->launching_kinds & TSM_KINDS(kind))
+            TSM_TRY(add_launchers(r, subject, TSM_KINDS(kind), tsm_kind_names[kind], err));
+    }
+    return TSM_OK;
+}
+
+static void release_run(void *context)
+{
+    run *r = context;
+    tsm_stats_rows_free(&r->rows);
+    tsm_vec_free(&r->devices);
+    tsm_vec_free(&r->workers.groups);
+    *r = (run){.side = r->side, .launching_kinds = r->launching_kinds};
+}
+
+tsm_status tsm_measure_runs(tsm_request *request, const tsm_diff_side *side, tsm_error *err)
+{
+    run r = {.side = side};
+    if (side->plan->metric == TSM_METRIC_GPU)
+        r.launching_kinds = request->criteria.has_kinds ? request->criteria.kinds & TSM_STACK_KINDS
+                                                        : TSM_KINDS(TSM_KIND_HOST) | TSM_KINDS(TSM_KIND_MARKER);
+    tsm_visitor visitor = {
+        read_run, keep_run, release_run, &r, .needs_device_work = true, .range_kinds = r.launching_kinds};
+    return tsm_request_visit(request, &visitor, err);
+}
