@@ -3,6 +3,7 @@
 #define TSM_ANALYZE_DIFF_H
 
 #include "analyze/rank_test.h"
+#include "base/buf.h"
 #include "base/string_pool.h"
 #include "model/table.h"
 
