@@ -111,7 +111,7 @@ TSM_TEST(a_screen_shows_stacked_bars_and_always_the_total)
     tsm_writer_free(writer);
     tsm_table_free(table);
     const char *text = tsm_test_read(out).data;
-    tsm_assert_contains(text, "1.00 s ###########.....oo\nALL ");
+    tsm_assert_contains(text, "1.00 s  ###########.....oo\nALL ");
     tsm_assert_contains(text, "# exec  . idle  o overhead  f fetch\n");
     tsm_assert_contains(text, "1 more row");
 }
