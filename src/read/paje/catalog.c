@@ -53,7 +53,9 @@ uint32_t tsm_paje_find_value(tsm_paje_catalog *catalog, uint32_t type, tsm_str t
 
 tsm_str tsm_paje_value_name(tsm_paje_catalog *catalog, uint32_t type, tsm_str text)
 {
-    uint64_t id = tsm_map_get(&catalog->value_ids, type, tsm_string_pool_find(&catalog->words, text));
+    uint64_t id = TSM_ABSENT;
+    if (catalog->types.items[type].has_values)
+        id = tsm_map_get(&catalog->value_ids, type, tsm_string_pool_find(&catalog->words, text));
     catalog->types.items[type].has_bare_values |= id == TSM_ABSENT;
     return id == TSM_ABSENT ? text : tsm_paje_text(catalog, catalog->values.items[id].name);
 }
@@ -92,7 +94,7 @@ static tsm_paje_fault define_value(tsm_paje_catalog *catalog, const uint32_t *wo
     bool maybe_used = id < known || catalog->types.items[type].has_bare_values;
     catalog->is_tangled |= maybe_used && value->name != words[TSM_PAJE_NAME];
     value->name = words[TSM_PAJE_NAME];
-    value->is_defined = true;
+    value->is_defined = catalog->types.items[type].has_values = true;
     return TSM_PAJE_SOUND;
 }
 

@@ -27,6 +27,7 @@ typedef struct {
     uint32_t name, alias;
     uint32_t parent, from_type, to_type;
     tsm_paje_nature nature;
+    bool has_values;
     bool has_bare_values; /* An event has used a value that was not defined. */
     bool is_unsorted;     /* In so many containers that all are taken to be. */
 } tsm_paje_type;

@@ -169,7 +169,9 @@ TSM_INLINE void take_record(reading *r, tsm_paje_batch *batch, const tsm_paje_re
         return;
     }
     if (TSM_UNLIKELY(tsm_paje_is_before(decoder->catalog.containers.items[lane->container].end, when))) {
-        tsm_paje_count_fault(&decoder->faults, TSM_PAJE_DESTROYED, when.line);
+        tsm_paje_count_fault(&decoder->faults,
+                             lane->nature == TSM_PAJE_VARIABLES ? TSM_PAJE_LATE_VARIABLE : TSM_PAJE_DESTROYED,
+                             when.line);
         return;
     }
     if (TSM_UNLIKELY(lane->is_misplaced))

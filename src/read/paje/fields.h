@@ -6,13 +6,13 @@
 
 #include <stdint.h>
 
-enum { TSM_PAJE_MOST_FIELDS = 256, TSM_PAJE_PADDING = 64 };
+enum { TSM_PAJE_MOST_FIELDS = 256, TSM_PAJE_PADDING = 96 };
 
 typedef struct {
     const char *line;
-    size_t count;                                                    /* One more than the most if there are too many. */
-    bool unclosed;                                                   /* The line ends inside quotes. */
-    uint32_t edges[2 * TSM_PAJE_MOST_FIELDS + 2 * TSM_PAJE_PADDING]; /* Where each field begins and ends. */
+    size_t count;                                 /* One more than the most if there are too many. */
+    bool unclosed;                                /* The line ends inside quotes. */
+    uint32_t edges[2 * TSM_PAJE_MOST_FIELDS + 2]; /* Where each field begins and ends. */
 } tsm_paje_fields;
 
 /* The line must end with '\n'. Gives the start of the next. */

@@ -1,94 +1,8 @@
 #include "read/paje/records.h"
 
 #include "base/number.h"
-#include "model/events.h"
 
 #include <math.h>
-
-#define ZEROS 0x3030303030303030u
-
-TSM_INLINE uint64_t load(const char *text)
-{
-    uint64_t word;
-    memcpy(&word, text, sizeof word);
-    return word;
-}
-
-/* Keeps the first `count` bytes of a word, or all eight. */
-TSM_INLINE uint64_t first_bytes(size_t count)
-{
-    return count >= 8 ? UINT64_MAX : ((uint64_t)1 << 8 * count) - 1;
-}
-
-/* The top bit of each byte that is not below ten. */
-TSM_INLINE uint64_t non_digits(uint64_t values)
-{
-    return (((values & 0x7F7F7F7F7F7F7F7Fu) + 0x7676767676767676u) | values) & 0x8080808080808080u;
-}
-
-TSM_INLINE uint64_t eight_digits(uint64_t values)
-{
-    values = (values * 10 + (values >> 8)) & 0x00FF00FF00FF00FFu;
-    values = (values * 100 + (values >> 16)) & 0x0000FFFF0000FFFFu;
-    return (values * 10000 + (values >> 32)) & UINT32_MAX;
-}
-
-/* The usual form of a time: up to eight digits, a point, and up to nine more. Reads past the end of `text`. */
-TSM_INLINE bool parse_billionths(tsm_str text, uint64_t *billionths)
-{
-    uint64_t whole = load(text.data) ^ ZEROS, others = non_digits(whole);
-    size_t point = others ? (size_t)__builtin_ctzll(others) / 8 : 8, decimals = text.size - point - 1;
-    if (point == 0 || text.data[point] != '.' || decimals > 9)
-        return false;
-    uint64_t fraction = (load(text.data + point + 1) ^ ZEROS) & first_bytes(decimals);
-    unsigned ninth = decimals == 9 ? (unsigned)(text.data[point + 9] - '0') : 0;
-    *billionths = eight_digits(whole << 8 * (8 - point)) * 1000000000 + eight_digits(fraction) * 10 + ninth;
-    return !non_digits(fraction) && ninth <= 9;
-}
-
-/* Of a valid number, without trailing zeros. */
-static int count_decimals(tsm_str text)
-{
-    int64_t count = 0, exponent = 0;
-    for (size_t i = 0, point = SIZE_MAX; i < text.size; i++) {
-        if ((text.data[i] | 0x20) == 'e' && tsm_parse_int(tsm_str_skip(text, i + 1), &exponent))
-            break;
-        if (text.data[i] == '.')
-            point = i;
-        else if (i > point && text.data[i] != '0')
-            count = (int64_t)(i - point);
-    }
-    return (int)TSM_MIN(count - TSM_MAX(TSM_MIN(exponent, 99), -99), 99);
-}
-
-static bool is_in_range(int64_t ticks)
-{
-    return ticks > -TSM_TIME_LIMIT && ticks < TSM_TIME_LIMIT;
-}
-
-static bool parse_unusual_time(tsm_str text, int decimals, tsm_paje_times *times, int64_t *ticks)
-{
-    bool fits = tsm_parse_scaled(text, decimals, ticks) && is_in_range(*ticks);
-    int64_t whole = 0;
-    if (!fits && !(tsm_parse_scaled(text, 0, &whole) && is_in_range(whole)))
-        return false;
-    int needed = count_decimals(text);
-    times->finest = TSM_MAX(times->finest, needed);
-    times->widest = TSM_MAX(times->widest, whole < 0 ? -whole : whole);
-    return fits;
-}
-
-TSM_INLINE bool parse_time(tsm_str text, int decimals, tsm_paje_times *times, int64_t *ticks)
-{
-    uint64_t billionths;
-    if (TSM_LIKELY((decimals == 6 || decimals == 9) && parse_billionths(text, &billionths)))
-        *ticks = (int64_t)(decimals == 9 ? billionths : (billionths + 500) / 1000);
-    else if (!parse_unusual_time(text, decimals, times, ticks))
-        return false;
-    times->first = TSM_MIN(times->first, *ticks);
-    times->last = TSM_MAX(times->last, *ticks);
-    return true;
-}
 
 TSM_INLINE bool parse_id(tsm_str text, int64_t *id)
 {
@@ -125,8 +39,8 @@ static uint32_t add_subject(tsm_paje_batch *batch, const tsm_paje_layout *layout
 /* A key's first and last eight bytes, which are all of most keys. */
 TSM_INLINE void ends_of(tsm_str key, uint64_t *head, uint64_t *tail)
 {
-    *head = load(key.data) & first_bytes(key.size);
-    *tail = key.size >= 8 ? load(key.data + key.size - 8) : 0;
+    *head = tsm_paje_load(key.data) & tsm_paje_first_bytes(key.size);
+    *tail = key.size >= 8 ? tsm_paje_load(key.data + key.size - 8) : 0;
 }
 
 TSM_INLINE uint32_t find_subject(tsm_paje_batch *batch, const tsm_paje_layout *layout, const tsm_paje_fields *fields)
@@ -147,42 +61,84 @@ TSM_INLINE uint32_t find_subject(tsm_paje_batch *batch, const tsm_paje_layout *l
     return *guess = add_subject(batch, layout, fields, key);
 }
 
-TSM_INLINE bool parse_value(const tsm_paje_batch *batch, const tsm_paje_layout *layout, const tsm_paje_fields *fields,
-                            tsm_paje_record *record)
+static bool is_placed(const tsm_paje_layout *layout)
 {
-    tsm_str value = tsm_paje_get(layout, fields, TSM_PAJE_VALUE);
-    if (layout->nature == TSM_PAJE_VARIABLES)
-        return tsm_parse_real(value, &record->number) && isfinite(record->number);
-    record->value.offset = (uint32_t)(value.data - batch->text.data);
-    record->value.size = (uint32_t)value.size;
-    return true;
+    return layout->action >= TSM_PAJE_SET_STATE;
 }
 
-TSM_INLINE tsm_paje_fault parse_record(tsm_paje_batch *batch, const tsm_paje_filter *filter,
-                                       const tsm_paje_fields *fields, bool is_unended)
+/* Adds the record, which has room. `subject` is TSM_PAJE_LEFT_OUT if only its time counts. */
+TSM_INLINE tsm_paje_fault add_record(tsm_paje_batch *batch, const tsm_paje_filter *filter, const char *line,
+                                     int64_t time, uint32_t subject, tsm_paje_nature nature, tsm_str value)
 {
-    const tsm_paje_layout *layout = find_layout(batch, fields);
-    if (TSM_UNLIKELY(!layout))
-        return *tsm_paje_field(fields, 0).data == '%' ? TSM_PAJE_SOUND : TSM_PAJE_UNDECLARED;
-    if (TSM_UNLIKELY(fields->count < (is_unended ? layout->most : layout->least) || fields->count > layout->most ||
-                     fields->unclosed))
-        return layout->action == TSM_PAJE_DEFINE_VALUE ? TSM_PAJE_BAD_DEFINITION : TSM_PAJE_FIELD_COUNT;
     tsm_paje_record *record = &batch->records.items[batch->records.count];
-    record->time = INT64_MIN;
-    if (layout->position[TSM_PAJE_TIME] != TSM_PAJE_NO_FIELD &&
-        !parse_time(tsm_paje_get(layout, fields, TSM_PAJE_TIME), filter->decimals, &batch->times, &record->time))
-        return TSM_PAJE_BAD_TIME;
-    bool is_placed = layout->action >= TSM_PAJE_SET_STATE;
-    if (record->time > filter->stop || (is_placed && !(filter->natures & TSM_PAJE_NATURE(layout->nature))))
-        return TSM_PAJE_SOUND;
-    if (layout->action >= TSM_PAJE_NEW_EVENT && !parse_value(batch, layout, fields, record))
-        return TSM_PAJE_BAD_NUMBER;
-    record->offset = (uint32_t)(fields->line - batch->text.data);
+    record->time = time;
+    record->value.offset = (uint32_t)(value.data - batch->text.data);
+    record->value.size = (uint32_t)value.size;
+    record->offset = (uint32_t)(line - batch->text.data);
     record->line = batch->line_count;
-    record->subject = is_placed ? find_subject(batch, layout, fields)
-                                : add_subject(batch, layout, fields, (tsm_str){fields->line, 0});
-    batch->records.count++;
+    record->subject = subject;
+    bool is_kept = (subject != TSM_PAJE_LEFT_OUT) & (time <= filter->stop);
+    if (is_kept & (nature == TSM_PAJE_VARIABLES) &&
+        !(tsm_parse_real(value, &record->number) && isfinite(record->number)))
+        return TSM_PAJE_BAD_NUMBER;
+    batch->records.count += is_kept;
     return TSM_PAJE_SOUND;
+}
+
+static uint32_t subject_of(tsm_paje_batch *batch, const tsm_paje_filter *filter, const tsm_paje_layout *layout,
+                           const tsm_paje_fields *fields)
+{
+    if (!is_placed(layout))
+        return add_subject(batch, layout, fields, (tsm_str){fields->line, 0});
+    return filter->natures & TSM_PAJE_NATURE(layout->nature) ? find_subject(batch, layout, fields) : TSM_PAJE_LEFT_OUT;
+}
+
+static tsm_paje_fault parse_fields(tsm_paje_batch *batch, const tsm_paje_filter *filter, const tsm_paje_fields *fields,
+                                   bool is_unended)
+{
+    if (fields->count == 0)
+        return fields->unclosed ? TSM_PAJE_UNDECLARED : TSM_PAJE_SOUND;
+    const tsm_paje_layout *layout = find_layout(batch, fields);
+    if (!layout)
+        return fields->line[fields->edges[0]] == '%' ? TSM_PAJE_SOUND : TSM_PAJE_UNDECLARED;
+    if (fields->count < (is_unended ? layout->most : layout->least) || fields->count > layout->most || fields->unclosed)
+        return layout->action == TSM_PAJE_DEFINE_VALUE ? TSM_PAJE_BAD_DEFINITION : TSM_PAJE_FIELD_COUNT;
+    int64_t time = INT64_MIN;
+    if (layout->position[TSM_PAJE_TIME] != TSM_PAJE_NO_FIELD &&
+        !tsm_paje_parse_time(tsm_paje_get(layout, fields, TSM_PAJE_TIME), filter->decimals, &batch->times, &time))
+        return TSM_PAJE_BAD_TIME;
+    uint32_t subject = subject_of(batch, filter, layout, fields);
+    if (is_placed(layout))
+        tsm_paje_learn_shape(&batch->shapes, layout, fields, subject);
+    tsm_str value = layout->action >= TSM_PAJE_NEW_EVENT ? tsm_paje_get(layout, fields, TSM_PAJE_VALUE)
+                                                         : (tsm_str){fields->line, 0};
+    return add_record(batch, filter, fields->line, time, subject,
+                      is_placed(layout) ? layout->nature : TSM_PAJE_CONTAINERS, value);
+}
+
+/* Both of these give the start of the next line. */
+static __attribute__((noinline)) const char *parse_any_line(tsm_paje_batch *batch, const tsm_paje_filter *filter,
+                                                            const char *line)
+{
+    tsm_paje_fields fields;
+    const char *next = tsm_paje_split_padded(line, &fields);
+    bool is_unended = next == batch->text.data + batch->text.size && batch->is_unended;
+    tsm_paje_fault fault = parse_fields(batch, filter, &fields, is_unended);
+    if (fault != TSM_PAJE_SOUND && !(batch->is_cut = is_unended))
+        tsm_paje_count_fault(&batch->faults, fault, batch->line_count);
+    return next;
+}
+
+TSM_INLINE const char *parse_line(tsm_paje_batch *batch, const tsm_paje_filter *filter, const char *line)
+{
+    tsm_paje_outline outline;
+    const tsm_paje_shape *shape = tsm_paje_find_shape(&batch->shapes, line, &outline);
+    int64_t time;
+    if (TSM_LIKELY(shape && tsm_paje_parse_time(outline.time, filter->decimals, &batch->times, &time) &&
+                   add_record(batch, filter, line, time, shape->subject, shape->nature, outline.last_word) ==
+                       TSM_PAJE_SOUND))
+        return outline.last_word.data + outline.last_word.size + 1;
+    return parse_any_line(batch, filter, line);
 }
 
 void tsm_paje_parse(tsm_paje_batch *batch, const tsm_paje_filter *filter)
@@ -191,18 +147,14 @@ void tsm_paje_parse(tsm_paje_batch *batch, const tsm_paje_filter *filter)
     batch->times = (tsm_paje_times){.first = INT64_MAX, .last = INT64_MIN};
     batch->faults = (tsm_paje_faults){0};
     batch->is_cut = false;
-    tsm_paje_fields fields;
-    for (const char *at = batch->text.data, *end = at + batch->text.size; at < end && !batch->failed;) {
-        at = tsm_paje_split_padded(at, &fields);
+    memset(&batch->shapes, 0, sizeof batch->shapes);
+    for (const char *at = batch->text.data, *end = at + batch->text.size; at < end;) {
+        if (TSM_UNLIKELY(batch->failed || !tsm_vec_reserve(&batch->records, batch->records.count + 1))) {
+            batch->failed = true;
+            return;
+        }
         batch->line_count++;
-        if ((fields.count == 0 && !fields.unclosed) ||
-            (batch->failed = !tsm_vec_reserve(&batch->records, batch->records.count + 1)))
-            continue;
-        bool is_unended = at == end && batch->is_unended;
-        tsm_paje_fault fault =
-            fields.count > 0 ? parse_record(batch, filter, &fields, is_unended) : TSM_PAJE_UNDECLARED;
-        if (TSM_UNLIKELY(fault != TSM_PAJE_SOUND) && !(batch->is_cut = is_unended))
-            tsm_paje_count_fault(&batch->faults, fault, batch->line_count);
+        at = parse_line(batch, filter, at);
     }
 }
 

@@ -5,20 +5,14 @@
 #include "base/map.h"
 #include "read/paje/faults.h"
 #include "read/paje/header.h"
+#include "read/paje/shapes.h"
+#include "read/paje/times.h"
 
-/* Times are ticks: the file's numbers times 10^decimals. */
 typedef struct {
     int decimals;
     int64_t stop;     /* Later records are left out. */
     unsigned natures; /* States, events, variables and links are left out unless they are in this set. */
 } tsm_paje_filter;
-
-/* Of every valid time, whether or not its record was left out. */
-typedef struct {
-    int64_t first, last; /* first > last if there is none. */
-    int finest;          /* The decimals that would hold every time exactly, if that is more than 9. */
-    int64_t widest;      /* The whole part of the largest time that was too large for ticks. */
-} tsm_paje_times;
 
 /* What many records have in common, so that its names are looked up once. */
 typedef struct {
@@ -43,6 +37,8 @@ typedef struct {
     uint32_t subject;
 } tsm_paje_record;
 
+#define TSM_PAJE_LEFT_OUT UINT32_MAX
+
 enum { TSM_PAJE_RECENT_SUBJECTS = 4096 };
 
 /* Zeroed is empty. */
@@ -61,6 +57,7 @@ typedef struct {
     bool is_cut; /* That last line is incomplete. */
     bool failed;
     uint32_t recent[TSM_PAJE_RECENT_SUBJECTS]; /* Guesses at a subject, by its hash. */
+    tsm_paje_shapes shapes;
 } tsm_paje_batch;
 
 void tsm_paje_parse(tsm_paje_batch *batch, const tsm_paje_filter *filter);

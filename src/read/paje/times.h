@@ -1,0 +1,74 @@
+/* times.h: turns the file's times into ticks, which are its numbers times 10^decimals. */
+#ifndef TSM_READ_PAJE_TIMES_H
+#define TSM_READ_PAJE_TIMES_H
+
+#include "base/macros.h"
+#include "base/str.h"
+
+#include <stdint.h>
+
+/* Of every valid time, whether or not its record was left out. */
+typedef struct {
+    int64_t first, last; /* first > last if there is none. */
+    int finest;          /* The decimals that would hold every time exactly, if that is more than 9. */
+    int64_t widest;      /* The whole part of the largest time that was too large for ticks. */
+} tsm_paje_times;
+
+#define TSM_PAJE_ZEROS 0x3030303030303030u
+
+TSM_INLINE uint64_t tsm_paje_load(const char *text)
+{
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    return word;
+}
+
+/* Keeps the first `count` bytes of a word, or all eight. */
+TSM_INLINE uint64_t tsm_paje_first_bytes(size_t count)
+{
+    return count >= 8 ? UINT64_MAX : ((uint64_t)1 << 8 * count) - 1;
+}
+
+/* The top bit of each byte that is not below ten. */
+TSM_INLINE uint64_t tsm_paje_non_digits(uint64_t values)
+{
+    return (((values & 0x7F7F7F7F7F7F7F7Fu) + 0x7676767676767676u) | values) & 0x8080808080808080u;
+}
+
+TSM_INLINE uint64_t tsm_paje_eight_digits(uint64_t values)
+{
+    values = (values * 10 + (values >> 8)) & 0x00FF00FF00FF00FFu;
+    values = (values * 100 + (values >> 16)) & 0x0000FFFF0000FFFFu;
+    return (values * 10000 + (values >> 32)) & UINT32_MAX;
+}
+
+/* The usual form of a time: up to eight digits, a point, and up to nine more. Reads past the end of `text`. */
+TSM_INLINE bool tsm_paje_parse_billionths(tsm_str text, uint64_t *billionths)
+{
+    uint64_t whole = tsm_paje_load(text.data) ^ TSM_PAJE_ZEROS, others = tsm_paje_non_digits(whole);
+    size_t point = others ? (size_t)__builtin_ctzll(others) / 8 : 8, decimals = text.size - point - 1;
+    if (point == 0 || text.data[point] != '.' || decimals > 9)
+        return false;
+    uint64_t fraction = (tsm_paje_load(text.data + point + 1) ^ TSM_PAJE_ZEROS) & tsm_paje_first_bytes(decimals);
+    unsigned ninth = decimals == 9 ? (unsigned)(text.data[point + 9] - '0') : 0;
+    *billionths =
+        tsm_paje_eight_digits(whole << 8 * (8 - point)) * 1000000000 + tsm_paje_eight_digits(fraction) * 10 + ninth;
+    return !tsm_paje_non_digits(fraction) && ninth <= 9;
+}
+
+bool tsm_paje_parse_unusual_time(tsm_str text, int decimals, tsm_paje_times *times, int64_t *ticks);
+
+/* Takes the time into `times`. Reads up to 17 bytes from the start of `text`, however short it is. */
+TSM_INLINE bool tsm_paje_parse_time(tsm_str text, int decimals, tsm_paje_times *times, int64_t *ticks)
+{
+    uint64_t billionths;
+    if (TSM_LIKELY((decimals == 6 || decimals == 9) && tsm_paje_parse_billionths(text, &billionths)))
+        *ticks = (int64_t)(decimals == 9 ? billionths : (billionths + 500) / 1000);
+    else if (!tsm_paje_parse_unusual_time(text, decimals, times, ticks))
+        return false;
+    times->first = TSM_MIN(times->first, *ticks);
+    times->last = TSM_MAX(times->last, *ticks);
+    return true;
+}
+
+#endif
