@@ -55,6 +55,17 @@ add_custom_command(TARGET tracesum POST_BUILD
     COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:tracesum> $<TARGET_FILE_DIR:tracesum>/tracy-csvexport
     COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:tracesum> $<TARGET_FILE_DIR:tracesum>/pj_dump)
 
+find_path(OPENCL_HEADERS CL/cl_layer.h DOC "The OpenCL headers, which only the recorder needs")
+find_library(OPENCL_LOADER OpenCL DOC "An OpenCL loader, for the recorder's tests and benchmark")
+if(OPENCL_HEADERS)
+    add_library(opencl_headers INTERFACE)
+    target_include_directories(opencl_headers SYSTEM INTERFACE ${OPENCL_HEADERS})
+    target_compile_definitions(opencl_headers INTERFACE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_1_APIS
+                                                        CL_USE_DEPRECATED_OPENCL_1_2_APIS)
+    target_compile_definitions(tracesum PRIVATE TSM_HAVE_RECORDER)
+    add_subdirectory(record)
+endif()
+
 # LINK_ONLY keeps src/ off its include path, which proves that the public headers are enough.
 add_executable(example-stats examples/stats.c)
 target_include_directories(example-stats PRIVATE include)

@@ -1,5 +1,6 @@
 #include <tracesum/tracesum.h>
 
+#include "api/convert.h"
 #include "api/request.h"
 #include "base/suggest.h"
 #include "write/folded.h"
@@ -52,6 +53,12 @@ static tsm_status pick_format(const char *name, const char *path, size_t *index,
     }
     return tsm_fail(err, TSM_USAGE,
                     "%s: name it .pftrace, .json or .folded, perhaps with .gz or .zst; or give --format", path);
+}
+
+tsm_status tsm_convert_check_name(const char *path, const char *format, tsm_error *err)
+{
+    size_t index;
+    return pick_format(format, path, &index, err);
 }
 
 /* Clipping makes the totals of the cut trace those of the window, and lets a viewer open on the window. */

@@ -15,8 +15,9 @@ typedef struct {
     tsm_write_options write;
     const char *top, *threads;
     bool mangled, quiet, help, version;
-    bool kernels, ignored; /* For roctx. */
-    bool line;             /* workers */
+    bool kernels, ignored;  /* For roctx. */
+    bool keep_raw, preload; /* record */
+    bool line;              /* workers */
 } tsm_invocation;
 
 typedef enum {
@@ -80,6 +81,7 @@ typedef struct {
     int (*stand_in)(int argc, char **argv);       /* Parses another tool's options itself, and prints its own help. */
 
     bool fits_screen;      /* Its first rows are not its top ones, so a terminal asks for as many as fit. */
+    bool runs_program;     /* Its operands are a command line, so its own options end at the first. */
     const char *link_name; /* Run under this name, the program is this stand-in. */
 } tsm_command;
 
@@ -93,6 +95,7 @@ extern const tsm_command tsm_markers_command;
 extern const tsm_command tsm_workers_command;
 extern const tsm_command tsm_diff_command;
 extern const tsm_command tsm_convert_command;
+extern const tsm_command tsm_record_command;
 extern const tsm_command tsm_csvexport_command;
 extern const tsm_command tsm_pjdump_command;
 extern const tsm_command tsm_roctx_command;

@@ -92,7 +92,7 @@ static int run_invocation(const tsm_command *command, bool named, const tsm_invo
         return show_help(named || invocation->files.count > 0 ? command : NULL);
     if (invocation->version)
         return show_version();
-    if (invocation->files.count == 0)
+    if (invocation->files.count == 0 && !command->runs_program)
         return tsm_exit_status(tsm_fail(&err, TSM_USAGE,
                                         "%s needs a file, or - for standard input; see 'tracesum %s --help'",
                                         command->name, command->name),

@@ -209,6 +209,7 @@ tsm_status tsm_parse_invocation(const tsm_command *command, int argc, char **arg
             options_ended = true;
         else
             TSM_TRY(parse_option(&p, word, err));
+        options_ended |= command && command->runs_program && invocation->files.count > 0;
     }
     return settle(invocation, err);
 }
