@@ -136,7 +136,8 @@ tsm_status tsm_device_work_join(tsm_device_work *work, tsm_error *err)
 void tsm_device_work_report(const tsm_device_work *work)
 {
     tsm_problems *problems = &work->trace->problems;
-    tsm_problems_count(problems, &tsm_unfinished_spans, work->unfinished, TSM_NOWHERE);
+    tsm_problems_count(problems, &tsm_unfinished_spans, work->unfinished_are_counted ? 0 : work->unfinished,
+                       TSM_NOWHERE);
     tsm_problems_count(problems, &skewed, work->before_launch, TSM_NOWHERE);
     tsm_problems_count(problems, &no_launch, work->unlinked, TSM_NOWHERE);
     tsm_problems_count(problems, &no_work, work->fruitless_launches, TSM_NOWHERE);

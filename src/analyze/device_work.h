@@ -23,6 +23,7 @@ typedef struct {
     /* These are set by tsm_device_work_join. */
     TSM_VEC(tsm_op) ops; /* By track, then by start. */
     uint64_t unfinished, unlinked, before_launch, fruitless_launches;
+    bool unfinished_are_counted; /* Among the problems already, by another analysis. */
 
     tsm_store gathered;
     tsm_span_list launches;

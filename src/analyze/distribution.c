@@ -90,10 +90,25 @@ void tsm_distribution_finish(tsm_distribution *d)
         qsort(d->items, d->value_count, sizeof *d->items, compare_values);
 }
 
-static uint64_t middle_of(uint32_t bucket)
+uint64_t tsm_bucket_start(uint32_t bucket)
 {
     unsigned shift = bucket < OCTAVE ? 0 : bucket / OCTAVE - 1;
-    return ((uint64_t)(bucket - shift * OCTAVE) << shift) + ((uint64_t)1 << shift) / 2;
+    return (uint64_t)(bucket - shift * OCTAVE) << shift;
+}
+
+static uint64_t middle_of(uint32_t bucket)
+{
+    return tsm_bucket_start(bucket) + (tsm_bucket_start(bucket + 1) - tsm_bucket_start(bucket)) / 2;
+}
+
+uint64_t tsm_distribution_count(const tsm_distribution *d, uint32_t first, uint32_t end)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < d->value_count; i++)
+        count += tsm_bucket_of(d->items[i]) >= first && tsm_bucket_of(d->items[i]) < end;
+    for (uint32_t at = TSM_MAX(first, d->first_bucket); at < end && at - d->first_bucket < d->bucket_count; at++)
+        count += d->items[at - d->first_bucket];
+    return count;
 }
 
 uint64_t tsm_distribution_at_rank(const tsm_distribution *d, uint64_t rank)

@@ -29,6 +29,9 @@ static inline uint32_t tsm_bucket_of(uint64_t value)
     return (shift << TSM_BUCKET_BITS) + (uint32_t)(value >> shift);
 }
 
+/* The smallest value of a bucket. */
+uint64_t tsm_bucket_start(uint32_t bucket);
+
 bool tsm_distribution_add_slowly(tsm_distribution *d, uint64_t value, bool exact);
 
 /* With `exact`, which must be the same in every call, all values are kept. These two give false when out of memory. */
@@ -48,6 +51,8 @@ bool tsm_distribution_absorb(tsm_distribution *d, tsm_distribution *from, bool e
 void tsm_distribution_finish(tsm_distribution *d);
 /* The value that is `rank`-th smallest, from 1. */
 uint64_t tsm_distribution_at_rank(const tsm_distribution *d, uint64_t rank);
+/* How many values are in the buckets from `first` up to, but not including, `end`. */
+uint64_t tsm_distribution_count(const tsm_distribution *d, uint32_t first, uint32_t end);
 /* The mean, rounded down, of the values not above the interpolated percentile. It needs every value kept. */
 uint64_t tsm_distribution_truncated_mean(const tsm_distribution *d, int64_t percent);
 void tsm_distribution_free(tsm_distribution *d);

@@ -107,7 +107,7 @@ static tsm_status tally_ranges(tsm_attribution *a, const tsm_attribution *wider,
         if (tsm_span_is_finished(range))
             add_range(a, wider, range, tsm_selection_clip(a->selection, range), &rows->items[site->name]);
         else
-            tsm_problems_count(&trace->problems, &tsm_unfinished_spans, 1, TSM_NOWHERE);
+            tsm_problems_count(&trace->problems, &tsm_unfinished_spans, !a->work->unfinished_are_counted, TSM_NOWHERE);
     }
     return TSM_OK;
 }

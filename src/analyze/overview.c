@@ -120,23 +120,12 @@ void tsm_overview_describe(const tsm_overview_facts *facts, const tsm_stats_rows
         tsm_overview_say(table, "Trace", "also", "%s", tsm_string_pool_get(&facts->remarks, id).data);
 }
 
-/* So that the line can be pasted into a shell. */
-static void add_quoted(tsm_buf *out, const char *path)
-{
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@,";
-    bool quoted = path[strspn(path, plain)] != '\0';
-    tsm_buf_add_text(out, quoted ? " '" : " ");
-    for (; *path; path++)
-        tsm_buf_add(out, *path == '\'' ? TSM_STR("'\\''") : (tsm_str){path, 1});
-    tsm_buf_add_text(out, quoted ? "'" : "");
-}
-
 void tsm_overview_suggest(const tsm_overview_facts *facts, const tsm_stats_rows *rows, tsm_text_list paths,
                           tsm_table *table)
 {
     tsm_buf words = {0};
     for (size_t i = 0; i < paths.count && paths.count <= MOST_PATHS_SHOWN; i++)
-        add_quoted(&words, paths.items[i]);
+        tsm_add_shell_word(&words, paths.items[i]);
     const char *files = words.size ? tsm_buf_text(&words) : " FILE...";
     tsm_overview_say(table, "Next", "every name", "tracesum stats%s", files);
     if (facts->devices_used.count > 0) {

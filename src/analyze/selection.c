@@ -119,6 +119,12 @@ int64_t tsm_selection_clip(tsm_selection *s, const tsm_span *span)
     return span->end > span->start ? inside : 0;
 }
 
+bool tsm_selection_has_sample(tsm_selection *s, const tsm_sample *sample)
+{
+    return tsm_selection_has_time(s, sample->track, sample->time) && tsm_selection_has_name(s, sample->site) &&
+           tsm_selection_has_track(s, sample->track);
+}
+
 bool tsm_selection_has_span(tsm_selection *s, const tsm_span *span)
 {
     return tsm_selection_has_site(s, span->site) && tsm_selection_has_track(s, span->track) &&

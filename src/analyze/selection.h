@@ -51,6 +51,7 @@ int64_t tsm_selection_overlap(tsm_selection *selection, const tsm_span *span, in
 /* The chosen length of a span, or TSM_OUTSIDE. An unfinished one is inside, with 0, if it may reach the window. */
 int64_t tsm_selection_clip(tsm_selection *selection, const tsm_span *span);
 /* Site, track and time together. */
+bool tsm_selection_has_sample(tsm_selection *selection, const tsm_sample *sample);
 bool tsm_selection_has_span(tsm_selection *selection, const tsm_span *span);
 
 #endif

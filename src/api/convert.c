@@ -94,8 +94,7 @@ static tsm_status take(void *context, const tsm_batch *batch, tsm_error *err)
             tsm_trace_writer_link(&c->writer, *link);
     }
     for (const tsm_sample *sample = batch->samples; sample < batch->samples + batch->sample_count; sample++) {
-        if (tsm_selection_has_time(s, sample->track, sample->time) && tsm_selection_has_name(s, sample->site) &&
-            tsm_selection_has_track(s, sample->track))
+        if (tsm_selection_has_sample(s, sample))
             tsm_trace_writer_sample(&c->writer, sample);
     }
     return tsm_trace_writer_drain(&c->writer, err);

@@ -1,104 +1,22 @@
 #include <tracesum/tracesum.h>
 
-#include "analyze/overview.h"
-#include "api/workers.h"
+#include "api/survey.h"
 
-typedef struct {
-    tsm_stats_plan plan;
-    tsm_stats_rows rows;
-    tsm_overview_facts facts;
-    /* Of the trace being read. */
-    tsm_stats_fold fold;
-    tsm_sink stats;
-    TSM_VEC(bool) tracks_in_use;
-    tsm_usage_list usage;
-    tsm_breakdown breakdown;
-    uint64_t samples;
-} overview_question;
-
-static tsm_status take(void *question, const tsm_batch *batch, tsm_error *err)
+static tsm_status read_trace(void *survey, tsm_subject *subject, tsm_error *err)
 {
-    overview_question *q = question;
-    const tsm_trace *trace = q->fold.selection->trace;
-    if (!tsm_vec_extend(&q->tracks_in_use, trace->tracks.count))
-        return tsm_fail_memory(err);
-    for (size_t i = 0; i < batch->span_count; i++) {
-        const tsm_span *span = &batch->spans[i];
-        if (!q->tracks_in_use.items[span->track] && span->end != TSM_OPENS)
-            q->tracks_in_use.items[span->track] = trace->sites.items[span->site].role != TSM_ROLE_SUMMARY &&
-                                                  tsm_selection_has_span(q->fold.selection, span);
-    }
-    for (size_t i = 0; i < batch->sample_count; i++)
-        q->samples += tsm_selection_has_time(q->fold.selection, batch->samples[i].track, batch->samples[i].time);
-    return q->stats.take(q->stats.context, batch, err);
-}
-
-static void release_trace(void *question)
-{
-    overview_question *q = question;
-    tsm_stats_fold_free(&q->fold);
-    tsm_vec_free(&q->tracks_in_use);
-    tsm_vec_free(&q->usage);
-    tsm_vec_free(&q->breakdown.groups);
-    q->breakdown = (tsm_breakdown){0};
-    q->samples = 0;
-}
-
-static tsm_status read_trace(void *question, tsm_subject *subject, tsm_error *err)
-{
-    overview_question *q = question;
-    TSM_TRY(tsm_read_workers(subject, &q->breakdown, err));
-    q->fold = (tsm_stats_fold){.plan = &q->plan, .selection = &subject->selection, .rows = &q->rows};
-    q->stats = tsm_stats_sink(&q->fold);
-    tsm_sink sink = {q->stats.needs | TSM_NEED_SAMPLES, q->stats.kinds, take, NULL, q};
-    TSM_TRY(tsm_source_scan(&subject->source, &sink, true, err));
-    subject->work.unfinished = 0; /* The statistics count those with the other spans. */
-    tsm_device_work_report(&subject->work);
-    tsm_stats_fold_count_unfinished(&q->fold);
-    return tsm_measure_usage(&subject->work, &subject->selection, TSM_USAGE_BY_DEVICE, &q->usage, err);
-}
-
-static tsm_status keep_trace(void *question, tsm_subject *subject, tsm_error *err)
-{
-    overview_question *q = question;
-    for (size_t id = q->tracks_in_use.count; id-- > 1;) {
-        const tsm_track *track = &subject->source.trace->tracks.items[id];
-        if (!q->tracks_in_use.items[id])
-            continue;
-        q->tracks_in_use.items[track->parent] = true;
-        q->facts.threads += track->type == TSM_TRACK_THREAD;
-        q->facts.devices += track->type == TSM_TRACK_DEVICE;
-    }
-    q->facts.samples += q->samples;
-    tsm_overview_note_workers(&q->facts, &q->breakdown);
-    tsm_overview_note_trace(&q->facts, &subject->selection);
-    if (!tsm_overview_note_devices(&q->facts, &q->usage, subject->source.trace))
-        return tsm_fail_memory(err);
-    return tsm_stats_fold_pool(&q->fold, err);
-}
-
-static tsm_status fill_table(tsm_request *request, overview_question *q, tsm_error *err)
-{
-    tsm_visitor visitor = {read_trace, keep_trace, release_trace, q, .needs_device_work = true};
-    TSM_TRY(tsm_request_visit(request, &visitor, err));
-    TSM_TRY(tsm_request_blame(request, tsm_stats_rows_finish(&q->rows, err), err));
-    tsm_overview_add_columns(request->table);
-    tsm_overview_describe(&q->facts, &q->rows, request->paths, request->table);
-    tsm_overview_add_devices(&q->facts, request->table);
-    tsm_overview_add_workers(&q->facts, request->table);
-    tsm_overview_add_largest(&q->rows, request->options.top, request->table);
-    tsm_overview_suggest(&q->facts, &q->rows, request->paths, request->table);
-    return tsm_table_check(request->table, err);
+    return tsm_survey_read(survey, subject, NULL, 0, err);
 }
 
 static tsm_status answer(tsm_request *request, tsm_error *err)
 {
     if (request->options.sort)
         return tsm_fail(err, TSM_USAGE, "the overview has a fixed order; use --sort with stats");
-    overview_question q = {.plan = tsm_overview_plan()};
-    tsm_status status = fill_table(request, &q, err);
-    tsm_stats_rows_free(&q.rows);
-    tsm_overview_facts_free(&q.facts);
+    tsm_survey survey = {.plan = tsm_overview_plan()};
+    tsm_visitor visitor = {read_trace, tsm_survey_keep, tsm_survey_release, &survey, .needs_device_work = true};
+    tsm_status status = tsm_request_visit(request, &visitor, err);
+    if (status == TSM_OK)
+        status = tsm_survey_conclude(&survey, request, err);
+    tsm_survey_free(&survey);
     return status;
 }
 

@@ -51,6 +51,16 @@ const char *tsm_buf_text(tsm_buf *buf)
     return buf->data;
 }
 
+void tsm_add_shell_word(tsm_buf *out, const char *word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:@,";
+    bool quoted = word[strspn(word, plain)] != '\0';
+    tsm_buf_add_text(out, quoted ? " '" : " ");
+    for (; *word; word++)
+        tsm_buf_add(out, *word == '\'' ? TSM_STR("'\\''") : (tsm_str){word, 1});
+    tsm_buf_add_text(out, quoted ? "'" : "");
+}
+
 void tsm_buf_free(tsm_buf *buf)
 {
     free(buf->data);

@@ -55,6 +55,8 @@ static inline tsm_str tsm_buf_str(const tsm_buf *buf)
 void tsm_buf_add_int(tsm_buf *buf, int64_t value);
 /* No "%f" or "%g" here: they follow the locale. Use number.h. */
 void tsm_buf_printf(tsm_buf *buf, const char *format, ...) TSM_PRINTF(2, 3);
+/* Appends a space and `word`, quoted if need be so that the line can be pasted into a shell. */
+void tsm_add_shell_word(tsm_buf *out, const char *word);
 /* The text with a NUL after it; "" if memory ran out. Borrowed until the next change. */
 const char *tsm_buf_text(tsm_buf *buf);
 void tsm_buf_free(tsm_buf *buf);

@@ -94,6 +94,7 @@ extern const tsm_command tsm_gpu_command;
 extern const tsm_command tsm_markers_command;
 extern const tsm_command tsm_workers_command;
 extern const tsm_command tsm_diff_command;
+extern const tsm_command tsm_report_command;
 extern const tsm_command tsm_convert_command;
 extern const tsm_command tsm_record_command;
 extern const tsm_command tsm_csvexport_command;
