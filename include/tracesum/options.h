@@ -47,6 +47,8 @@ typedef struct {
     tsm_text_list versus;
     bool changed, fail_on_new;
     const char *per, *min_change, *min_delta, *fail_above;
+    bool stamps;
+    const char *method;
 } tsm_options;
 
 #define TSM_OPTIONS_INIT \

@@ -42,6 +42,9 @@ typedef struct {
     };
 } tsm_arg;
 
+/* Replaces `text` with "key=value key=value", for arguments that are integers or text. */
+tsm_str tsm_args_as_text(const tsm_arg *args, size_t count, tsm_buf *text);
+
 /* What one span has of its own. */
 typedef struct {
     tsm_str text;

@@ -2,6 +2,7 @@
 
 #include "read/chrome/chrome.h"
 #include "read/paje/paje.h"
+#include "read/recording/recording.h"
 #include "read/rocprofv3/rocprofv3.h"
 #include "read/sqlite/sqlite.h"
 #include "read/tracy/tracy.h"
@@ -9,12 +10,14 @@
 /* The first match wins: formats with a magic number go before those we must guess at. */
 static const tsm_reader readers[] = {
     {.name = "tracy", .sniff = tsm_tracy_sniff, .read = tsm_tracy_read, .nests = true},
+    {.name = "recording", .sniff = tsm_recording_sniff, .read = tsm_recording_read},
     /* These two are sure of the format. But other programs keep databases too, and a report lies beside its export. */
     {.name = "sqlite", .sniff = tsm_sqlite_sniff, .read = tsm_sqlite_read, .guesses = true},
     {.name = "nsys-rep", .sniff = tsm_nsys_report_sniff, .read = tsm_nsys_report_read, .guesses = true},
     {.name = "rocprofv3", .sniff = tsm_rocprofv3_sniff, .read = tsm_rocprofv3_read},
     {.name = "paje", .sniff = tsm_paje_sniff, .read = tsm_paje_read},
     {.name = "chrome", .sniff = tsm_chrome_sniff, .read = tsm_chrome_read, .guesses = true},
+    {.name = "stamps", .sniff = tsm_stamp_table_sniff, .read = tsm_recording_read},
     {.name = NULL},
 };
 

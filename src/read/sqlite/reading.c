@@ -166,20 +166,9 @@ void tsm_db_set_text(tsm_db_reading *reading, tsm_str text)
 static void emit_with_details(tsm_db_reading *reading, tsm_span span)
 {
     tsm_detail detail = {reading->text, reading->args.items, reading->args.count};
-    tsm_buf *text = &reading->scratch;
-    text->size = 0;
     if (detail.text.size == 0 && tsm_emitter_needs(reading->emitter, TSM_NEED_TEXT)) {
-        for (const tsm_arg *arg = detail.args; arg != detail.args + detail.arg_count; arg++) {
-            tsm_buf_add_text(text, text->size > 0 ? " " : "");
-            tsm_buf_add(text, arg->key);
-            tsm_buf_add_char(text, '=');
-            if (arg->type == TSM_ARG_INT)
-                tsm_buf_add_int(text, arg->integer);
-            else
-                tsm_buf_add(text, arg->text);
-        }
-        reading->trace->failed |= text->failed;
-        detail.text = tsm_buf_str(text);
+        detail.text = tsm_args_as_text(detail.args, detail.arg_count, &reading->scratch);
+        reading->trace->failed |= reading->scratch.failed;
     }
     tsm_emit_detailed_span(reading->emitter, span, detail);
 }
