@@ -16,9 +16,10 @@ typedef struct {
 struct tsm_paje_actor {
     bool is_known, has_emitted, has_other_stacks;
     tsm_paje_place place;
-    uint32_t type;    /* Of the states that count; 0 until there are some. */
-    uint32_t partner; /* A thread's only worker, or that worker's thread; otherwise 0. */
-    int64_t reached;  /* Its stretches have come up to here. */
+    uint32_t type;            /* Of the states that count; 0 until there are some. */
+    uint32_t partner;         /* A thread's only worker, or that worker's thread; otherwise 0. */
+    int64_t reached;          /* Its stretches have come up to here. */
+    tsm_starpu_window window; /* The latest that it has met, cut to its life. */
     TSM_VEC(piece) waiting;
     size_t served; /* Of those. */
 };
@@ -39,7 +40,7 @@ static tsm_paje_actor *actor_of(tsm_paje_activity *a, uint32_t container)
     if (!actor->is_known) {
         actor->is_known = true;
         actor->place = tsm_paje_place_of(a->mapping, container);
-        actor->reached = INT64_MIN;
+        actor->reached = actor->window.to = INT64_MIN;
     }
     return actor;
 }
@@ -114,7 +115,7 @@ bool tsm_paje_activity_wants(tsm_paje_activity *a, const tsm_paje_lane *lane)
     return true;
 }
 
-static uint32_t site_of(tsm_paje_activity *a, const piece *p, unsigned use)
+TSM_INLINE uint32_t site_of(tsm_paje_activity *a, const piece *p, unsigned use)
 {
     if (p->value != 0)
         return tsm_paje_state_site(a->mapping, p->value, use | (p->is_nested ? TSM_PAJE_NESTED : 0));
@@ -189,28 +190,34 @@ TSM_INLINE void take_piece(tsm_paje_activity *a, tsm_paje_actor *actor, piece p)
 }
 
 /* Cuts a stretch to the container's life and to the windows. In one that opened after it `began`, a state is stale. */
-TSM_INLINE void take_stretch(tsm_paje_activity *a, uint32_t container, piece whole, int64_t began)
+static void take_stretch(tsm_paje_activity *a, uint32_t container, piece whole, int64_t began)
 {
     tsm_paje_actor *actor = &a->actors.items[container];
     tsm_starpu_windows windows = actor->place.windows;
-    whole.from = TSM_MAX(whole.from, catalog_of(a)->containers.items[container].start.time);
+    int64_t born = catalog_of(a)->containers.items[container].start.time;
+    whole.from = TSM_MAX(whole.from, born);
     for (size_t i = tsm_starpu_window_after(windows, whole.from); i < windows.count; i++) {
         const tsm_starpu_window *window = &windows.items[i];
         piece p = {TSM_MAX(whole.from, window->from), TSM_MIN(whole.to, window->to),
                    began >= window->from ? whole.value : 0, whole.is_nested};
+        actor->window = (tsm_starpu_window){TSM_MAX(window->from, born), window->to};
         if (p.from < p.to)
             take_piece(a, actor, p);
         if (window->to >= whole.to)
             break;
     }
-    actor->reached = whole.to;
 }
 
 void tsm_paje_activity_stretch(tsm_paje_activity *a, const tsm_paje_lane *lane, int64_t from, int64_t to)
 {
     const tsm_paje_entry *top = lane->depth > 0 ? &lane->stack.items[lane->depth - 1] : NULL;
-    take_stretch(a, lane->container, (piece){from, to, top ? top->value : 0, lane->depth > 1}, top ? top->start : 0);
+    piece whole = {from, to, top ? top->value : 0, lane->depth > 1};
     tsm_paje_actor *actor = &a->actors.items[lane->container], *partner = &a->actors.items[actor->partner];
+    if (TSM_LIKELY(top && top->start >= actor->window.from && to <= actor->window.to))
+        take_piece(a, actor, whole);
+    else
+        take_stretch(a, lane->container, whole, top ? top->start : 0);
+    actor->reached = to;
     if (actor->partner == 0)
         return;
     if (actor->place.part == TSM_STARPU_THREAD)

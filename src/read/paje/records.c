@@ -137,7 +137,7 @@ TSM_INLINE const char *parse_line(tsm_paje_batch *batch, const tsm_paje_filter *
     if (TSM_LIKELY(shape && tsm_paje_parse_time(outline.time, filter->decimals, &batch->times, &time) &&
                    add_record(batch, filter, line, time, shape->subject, shape->nature, outline.last_word) ==
                        TSM_PAJE_SOUND))
-        return outline.last_word.data + outline.last_word.size + 1;
+        return outline.next_line;
     return parse_any_line(batch, filter, line);
 }
 

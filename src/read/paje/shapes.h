@@ -34,6 +34,7 @@ typedef struct {
     tsm_str time, last_word; /* The last word reaches the line's end; it is empty unless it varies. */
     tsm_paje_shape_key key;
     size_t slot;
+    const char *next_line;
 } tsm_paje_outline;
 
 /* Remembers a sound line, if it has the form for that. */
@@ -80,6 +81,7 @@ TSM_INLINE bool tsm_paje_outline_line(const char *line, bool ends_in_value, tsm_
     if (TSM_UNLIKELY(id_end > 4 || size > sizeof out->key.rest))
         return false;
     out->time = (tsm_str){line + id_end + 1, time_end - id_end - 1};
+    out->next_line = line + end + 1;
     out->last_word = (tsm_str){line + key_end, end - key_end};
     out->key.head = tsm_paje_load(line) << 8 * (7 - id_end) | size << 1 | varies;
     const char *mask = (const char *)ones_then_zeros + sizeof out->key.rest - size;
