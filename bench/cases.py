@@ -37,6 +37,7 @@ class Case(NamedTuple):
     peers: tuple[Rival, ...]
     flat_memory: bool = False  # Its memory must not grow with the trace.
     expect: Callable[[Answer], Answer] = dict  # What it must say, from what the generator wrote.
+    sorted_twin: Workload | None = None  # The same records in order of time, on which it may be at most twice as fast.
 
 
 def read_stats(lines: Iterable[str]) -> Answer:
@@ -76,8 +77,29 @@ def read_unwrapped(lines: Iterable[str]) -> Answer:
     return {key: (counts[key], totals[key]) for key in counts}
 
 
+def read_worker_states(lines: Iterable[str]) -> Answer:
+    return {row["state"]: (0, int(row["total_ns"])) for row in csv.DictReader(lines) if row["state"] != "ALL"}
+
+
+def expect_worker_states(written: Answer) -> Answer:
+    return {name: (0, total) for name, (_, total) in written.items()}
+
+
+def read_dump(lines: Iterable[str]) -> Answer:
+    """StarPU's unit is the millisecond, so six decimals are nanoseconds."""
+    answer: Answer = {}
+    for line in lines:
+        if line.startswith("State"):
+            *_, duration, _, name = line.rstrip().split(", ")
+            count, total = answer.get(name, (0, 0))
+            answer[name] = (count + 1, total + int(duration.replace(".", "")))
+    return answer
+
+
 KINETO = Workload("kineto", 1_220_000, ".json")
 KINETO_GZIP = KINETO._replace(suffix=".json.gz")
+PAJE = Workload("paje", 5_000_000, ".paje")
+PAJE_UNSORTED = PAJE._replace(generator="paje-unsorted")
 RPD = Workload("rpd", 4_000_000, ".rpd")
 TRACY = Workload("tracy", 20_000_000, ".tracy")
 
@@ -91,11 +113,14 @@ JSON_PEERS = (
     Rival("trace_processor_shell", ("trace_processor_shell", "-q", str(HERE / "stats.sql"))),
     Rival("Python json", (sys.executable, str(HERE / "peer_json.py"))),
 )
+PJ_DUMP = (Rival("pj_dump", ("pj_dump",)),)
+PJ_DUMP_QUIET = (Rival("pj_dump -q", ("pj_dump", "-q")),)
 SQLITE_SHELL = (Rival("sqlite3", ("sqlite3", "-readonly", "-bail", "-init", str(HERE / "rpd_stats.sql"))),)
 CSVEXPORT = (Rival("tracy-csvexport", ("tracy-csvexport",)),)
 CSVEXPORT_UNWRAP = (Rival("tracy-csvexport -u", ("tracy-csvexport", "-u")),)
 
 STATS = ("stats", "--format=csv")
+WORKERS = ("workers", "--by=state", "--format=csv")
 OPERATORS = ("markers", "--kind=host", "--format=csv")
 
 CASES = (
@@ -103,6 +128,10 @@ CASES = (
     Case("json-gpu", KINETO, ("gpu", "--format=csv"), read_devices, PARSING, (), expect=expect_one_device),
     Case("json-markers", KINETO, OPERATORS, read_operators, PARSING, (), expect=expect_operators),
     Case("gzip-stats", KINETO_GZIP, STATS, read_stats, INFLATING, JSON_PEERS),
+    Case("paje-stats", PAJE, STATS, read_stats, READING, (), flat_memory=True),
+    Case("paje-workers", PAJE, WORKERS, read_worker_states, READING, PJ_DUMP_QUIET, expect=expect_worker_states),
+    Case("paje-unsorted", PAJE_UNSORTED, STATS, read_stats, READING, (), sorted_twin=PAJE),
+    Case("paje-dump", PAJE, ("pjdump",), read_dump, READING, PJ_DUMP),
     Case("rpd-stats", RPD, STATS, read_stats, READING, SQLITE_SHELL),
     Case("tracy-stats", TRACY, STATS, read_stats, DECOMPRESSING, CSVEXPORT, flat_memory=True),
     Case("tracy-unwrap", TRACY, ("csvexport", "-u"), read_unwrapped, DECOMPRESSING, CSVEXPORT_UNWRAP),

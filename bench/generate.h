@@ -41,6 +41,8 @@ void write_out(const void *bytes, size_t size);
 
 /* Each writes at least `spans` spans, and only a few more. */
 void generate_kineto(int64_t spans, answer *right);
+void generate_paje(int64_t spans, answer *right);
+void generate_paje_unsorted(int64_t spans, answer *right);
 void generate_rpd(int64_t spans, answer *right);
 void generate_tracy(int64_t spans, answer *right);
 

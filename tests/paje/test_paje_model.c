@@ -10,7 +10,7 @@ TSM_TEST(states_are_spans_in_seconds_unless_starpu_wrote_them)
 {
     const char *plain = ONE_NODE "11 1 a S outer\n11 2 a S inner\n12 2.5 a S\n7 4 a N\n";
     assert_string_equal(ask("name,total_ns", "stats", plain, "--kind=state"), "outer,3000000000\ninner,500000000\n");
-    assert_string_equal(ask("name,total_ns", "stats", plain, "--time-unit=us", "--self"), "outer,2500\ninner,500\n");
+    assert_string_equal(ask("name,self_ns", "stats", plain, "--time-unit=us", "--self"), "outer,2500\ninner,500\n");
     assert_string_equal(ask("name,total_ns", "stats", MACHINE "10 1 w WS gemm\n7 3 t T\n", "--kind=state"),
                         "gemm,2000000\n");
     assert_string_equal(
@@ -23,17 +23,17 @@ TSM_TEST(events_are_instants_and_variables_are_counters)
     const char *body = ONE_NODE "8 1 a E go\n8 2 a E 17\n8 3 a E 55c4f0\n13 2 a V 8\n13 1 a V 4\n14 1 a V 1\n";
     assert_string_equal(ask("name,count", "stats", body, "--kind=instant"), "Mark,2\ngo,1\n");
     assert_string_equal(ask("name,track,count,min,max", "counters", body, "--time-unit=s"), "Bytes,a,2,5,8\n");
-    assert_string_equal(ask("name,count,min", "counters", body, "--from=0.5s"), "Bytes,1,5\n");
+    assert_string_equal(ask("name,count,min", "counters", body, "--from=1.5s"), "Bytes,1,8\n");
 }
 
 TSM_TEST(a_task_written_twice_counts_once_and_keeps_its_fields)
 {
     const char *body = MACHINE "10 1 w WS gemm\n18 1 w WS gemm 7 M64\n10 1 w Ctx1 gemm\n7 3 t T\n";
     assert_string_equal(ask("name,count", "stats", body, "--kind=state"), "gemm,1\n");
-    const char *json = tsm_test_clean_output(tsm_test_cli("spans", paje(body), "--args", "--format=json"));
+    const char *json = tsm_test_clean_output(tsm_test_cli("convert", paje(body), "--format=chrome", "-o", "-"));
     tsm_assert_contains(json, "JobId");
     tsm_assert_contains(json, "M64");
-    tsm_assert_contains(json, "program/MEM/T0/CUDA0\"");
+    assert_string_equal(ask("track", "spans", body, "--kind=state"), "program/MEM/T0/CUDA0\n");
 }
 
 TSM_TEST(the_thread_decides_where_its_worker_is_idle)

@@ -168,11 +168,9 @@ static void fill_gaps(tsm_paje_activity *a, tsm_paje_actor *worker, tsm_paje_act
     first_after(thread, worker->reached);
 }
 
-static bool is_gap(const tsm_paje_activity *a, const piece *p, uint32_t site)
+static bool is_gap(const tsm_paje_catalog *catalog, uint32_t value)
 {
-    const tsm_paje_catalog *catalog = catalog_of(a);
-    return a->mapping->trace->sites.items[site].work == TSM_CLASS_IDLE &&
-           (p->value == 0 || tsm_str_is(tsm_paje_text(catalog, catalog->values.items[p->value].name), "Idle"));
+    return value == 0 || tsm_str_is(tsm_paje_text(catalog, catalog->values.items[value].name), "Idle");
 }
 
 TSM_INLINE void take_piece(tsm_paje_activity *a, tsm_paje_actor *actor, piece p)
@@ -183,7 +181,8 @@ TSM_INLINE void take_piece(tsm_paje_activity *a, tsm_paje_actor *actor, piece p)
         return;
     }
     uint32_t site = site_of(a, &p, 0);
-    if (actor->partner != 0 && is_gap(a, &p, site))
+    if (a->mapping->trace->sites.items[site].work == TSM_CLASS_IDLE && actor->partner != 0 &&
+        is_gap(catalog_of(a), p.value))
         add_waiting(a, actor, p);
     else
         emit(a, actor, p.from, p.to, site);

@@ -141,6 +141,25 @@ TSM_INLINE const char *parse_line(tsm_paje_batch *batch, const tsm_paje_filter *
     return parse_any_line(batch, filter, line);
 }
 
+TSM_INLINE void parse_lines(tsm_paje_batch *batch, tsm_paje_filter filter)
+{
+    for (const char *at = batch->text.data, *end = at + batch->text.size; at < end;) {
+        if (TSM_UNLIKELY(batch->failed || !tsm_vec_reserve(&batch->records, batch->records.count + 1))) {
+            batch->failed = true;
+            return;
+        }
+        batch->line_count++;
+        at = parse_line(batch, &filter, at);
+    }
+}
+
+#ifdef __x86_64__
+static __attribute__((target("avx2,bmi,bmi2"))) void parse_lines_avx2(tsm_paje_batch *batch, tsm_paje_filter filter)
+{
+    parse_lines(batch, filter);
+}
+#endif
+
 void tsm_paje_parse(tsm_paje_batch *batch, const tsm_paje_filter *filter)
 {
     batch->records.count = batch->subjects.count = batch->line_count = 0;
@@ -148,14 +167,13 @@ void tsm_paje_parse(tsm_paje_batch *batch, const tsm_paje_filter *filter)
     batch->faults = (tsm_paje_faults){0};
     batch->is_cut = false;
     memset(&batch->shapes, 0, sizeof batch->shapes);
-    for (const char *at = batch->text.data, *end = at + batch->text.size; at < end;) {
-        if (TSM_UNLIKELY(batch->failed || !tsm_vec_reserve(&batch->records, batch->records.count + 1))) {
-            batch->failed = true;
-            return;
-        }
-        batch->line_count++;
-        at = parse_line(batch, filter, at);
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
+        parse_lines_avx2(batch, *filter);
+        return;
     }
+#endif
+    parse_lines(batch, *filter);
 }
 
 void tsm_paje_batch_free(tsm_paje_batch *batch)

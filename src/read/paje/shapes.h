@@ -51,8 +51,9 @@ TSM_INLINE void tsm_paje_glance(const char *line, uint64_t *ends, uint64_t *brea
     for (unsigned from = 0; from < 64; from += 16) {
         __m128i bytes = _mm_loadu_si128((const __m128i *)(line + from));
         *ends |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\n'))) << from;
-        *breaks |= (uint64_t)_mm_movemask_epi8(_mm_cmpgt_epi8(_mm_set1_epi8('#' + 1), bytes)) << from;
+        *breaks |= (uint64_t)_mm_movemask_epi8(_mm_cmpgt_epi8(bytes, _mm_set1_epi8('#'))) << from;
     }
+    *breaks = ~*breaks;
 #else
     for (unsigned at = 0; at < 64 && !*ends; at++) {
         *ends |= (uint64_t)(line[at] == '\n') << at;

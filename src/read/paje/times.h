@@ -7,6 +7,10 @@
 
 #include <stdint.h>
 
+#ifdef __x86_64__
+#include <emmintrin.h>
+#endif
+
 /* Of every valid time, whether or not its record was left out. */
 typedef struct {
     int64_t first, last; /* first > last if there is none. */
@@ -35,11 +39,25 @@ TSM_INLINE uint64_t tsm_paje_non_digits(uint64_t values)
     return (((values & 0x7F7F7F7F7F7F7F7Fu) + 0x7676767676767676u) | values) & 0x8080808080808080u;
 }
 
-TSM_INLINE uint64_t tsm_paje_eight_digits(uint64_t values)
+/* Two words of eight digits each, as high * 10^9 + low * 10. */
+TSM_INLINE uint64_t tsm_paje_join_digits(uint64_t high, uint64_t low)
 {
-    values = (values * 10 + (values >> 8)) & 0x00FF00FF00FF00FFu;
-    values = (values * 100 + (values >> 16)) & 0x0000FFFF0000FFFFu;
-    return (values * 10000 + (values >> 32)) & UINT32_MAX;
+#ifdef __x86_64__
+    __m128i values = _mm_set_epi64x((int64_t)low, (int64_t)high);
+    values = _mm_srli_epi16(_mm_mullo_epi16(values, _mm_set1_epi16(10 << 8 | 1)), 8);
+    values = _mm_madd_epi16(values, _mm_set1_epi32(1 << 16 | 100));
+    values = _mm_madd_epi16(_mm_packs_epi32(values, values), _mm_set1_epi32(1 << 16 | 10000));
+    uint64_t both = (uint64_t)_mm_cvtsi128_si64(values);
+    return (both & UINT32_MAX) * 1000000000 + (both >> 32) * 10;
+#else
+    uint64_t words[] = {high, low};
+    for (size_t i = 0; i < 2; i++) {
+        words[i] = (words[i] * 10 + (words[i] >> 8)) & 0x00FF00FF00FF00FFu;
+        words[i] = (words[i] * 100 + (words[i] >> 16)) & 0x0000FFFF0000FFFFu;
+        words[i] = (words[i] * 10000 + (words[i] >> 32)) & UINT32_MAX;
+    }
+    return words[0] * 1000000000 + words[1] * 10;
+#endif
 }
 
 /* The usual form of a time: up to eight digits, a point, and up to nine more. Reads past the end of `text`. */
@@ -51,8 +69,7 @@ TSM_INLINE bool tsm_paje_parse_billionths(tsm_str text, uint64_t *billionths)
         return false;
     uint64_t fraction = (tsm_paje_load(text.data + point + 1) ^ TSM_PAJE_ZEROS) & tsm_paje_first_bytes(decimals);
     unsigned ninth = decimals == 9 ? (unsigned)(text.data[point + 9] - '0') : 0;
-    *billionths =
-        tsm_paje_eight_digits(whole << 8 * (8 - point)) * 1000000000 + tsm_paje_eight_digits(fraction) * 10 + ninth;
+    *billionths = tsm_paje_join_digits(whole << 8 * (8 - point), fraction) + ninth;
     return !tsm_paje_non_digits(fraction) && ninth <= 9;
 }
 
