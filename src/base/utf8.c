@@ -40,3 +40,36 @@ bool tsm_utf8_is_valid(tsm_str text)
     }
     return true;
 }
+
+bool tsm_is_control(uint32_t code)
+{
+    return code < 0x20 || (code >= 0x7F && code <= 0x9F) || code == 0x061C || code == 0x200E || code == 0x200F ||
+           (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+}
+
+static bool is_plain_in_json(char c)
+{
+    return (uint8_t)(c - ' ') <= '~' - ' ' && c != '"' && c != '\\';
+}
+
+void tsm_add_json_string(tsm_buf *out, tsm_str text)
+{
+    tsm_buf_add_char(out, '"');
+    for (;;) {
+        size_t plain = 0;
+        while (plain < text.size && is_plain_in_json(text.data[plain]))
+            plain++;
+        tsm_buf_add(out, (tsm_str){text.data, plain});
+        if (plain == text.size)
+            break;
+        text = tsm_str_skip(text, plain);
+        uint32_t code = tsm_take_char(&text);
+        if (code == '"' || code == '\\' || code == '\n' || code == '\t')
+            tsm_buf_add(out, (tsm_str){(char[]){'\\', code == '\n' ? 'n' : code == '\t' ? 't' : (char)code}, 2});
+        else if (tsm_is_control(code))
+            tsm_buf_printf(out, "\\u%04x", code);
+        else
+            tsm_add_utf8(out, code);
+    }
+    tsm_buf_add_char(out, '"');
+}

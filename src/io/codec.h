@@ -46,5 +46,7 @@ typedef struct {
 } tsm_codec;
 
 extern const tsm_codec tsm_gzip_codec, tsm_zstd_codec, tsm_xz_codec;
+/* For streams inside a file. They have no magic number, so its `starts_member` is NULL. */
+extern const tsm_codec tsm_zlib_codec;
 
 #endif

@@ -7,10 +7,11 @@
 #include <isa-l/igzip_lib.h>
 #endif
 
-enum { GZIP_WRAPPER = 16, ZLIB_AT_BLOCK_START = 128 };
+enum { ZLIB_WRAPPER = 0, GZIP_WRAPPER = 16, ZLIB_AT_BLOCK_START = 128 };
 
 typedef struct {
     z_stream zlib;
+    int wrapper;
 #ifdef TSM_HAVE_ISAL
     bool past_header;
     struct inflate_state isal;
@@ -22,13 +23,25 @@ static bool starts_member(tsm_str bytes)
     return tsm_str_starts(bytes, "\x1f\x8b");
 }
 
-static void *create(void)
+static void *create(int wrapper)
 {
     inflater *self = calloc(1, sizeof *self);
-    if (self && inflateInit2(&self->zlib, GZIP_WRAPPER + MAX_WBITS) == Z_OK)
+    if (self && inflateInit2(&self->zlib, wrapper + MAX_WBITS) == Z_OK) {
+        self->wrapper = wrapper;
         return self;
+    }
     free(self);
     return NULL;
+}
+
+static void *create_gzip(void)
+{
+    return create(GZIP_WRAPPER);
+}
+
+static void *create_zlib(void)
+{
+    return create(ZLIB_WRAPPER);
 }
 
 static bool begin(void *state)
@@ -37,7 +50,7 @@ static bool begin(void *state)
 #ifdef TSM_HAVE_ISAL
     self->past_header = false;
     isal_inflate_init(&self->isal);
-    self->isal.crc_flag = ISAL_GZIP_NO_HDR_VER;
+    self->isal.crc_flag = self->wrapper == GZIP_WRAPPER ? ISAL_GZIP_NO_HDR_VER : ISAL_ZLIB_NO_HDR_VER;
 #endif
     return inflateReset(&self->zlib) == Z_OK;
 }
@@ -101,4 +114,5 @@ static void destroy(void *state)
     free(self);
 }
 
-const tsm_codec tsm_gzip_codec = {"gzip", starts_member, create, begin, decode, destroy};
+const tsm_codec tsm_gzip_codec = {"gzip", starts_member, create_gzip, begin, decode, destroy};
+const tsm_codec tsm_zlib_codec = {"zlib", NULL, create_zlib, begin, decode, destroy};

@@ -2,6 +2,7 @@
 
 #include "read/chrome/chrome.h"
 #include "read/paje/paje.h"
+#include "read/perfetto/perfetto.h"
 #include "read/recording/recording.h"
 #include "read/rocprofv3/rocprofv3.h"
 #include "read/sqlite/sqlite.h"
@@ -16,6 +17,7 @@ static const tsm_reader readers[] = {
     {.name = "nsys-rep", .sniff = tsm_nsys_report_sniff, .read = tsm_nsys_report_read, .guesses = true},
     {.name = "rocprofv3", .sniff = tsm_rocprofv3_sniff, .read = tsm_rocprofv3_read},
     {.name = "paje", .sniff = tsm_paje_sniff, .read = tsm_paje_read},
+    {.name = "perfetto", .sniff = tsm_perfetto_sniff, .read = tsm_perfetto_read, .guesses = true},
     {.name = "chrome", .sniff = tsm_chrome_sniff, .read = tsm_chrome_read, .guesses = true},
     {.name = "stamps", .sniff = tsm_stamp_table_sniff, .read = tsm_recording_read},
     {.name = NULL},

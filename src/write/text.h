@@ -4,12 +4,8 @@
 
 #include "base/utf8.h"
 
-/* True for what a terminal would obey, or would let reorder the line: C0, DEL, C1, line separators, bidi controls. */
-bool tsm_is_control(uint32_t code);
 /* Appends `text` as valid UTF-8 on one line, with controls spelled \n, \x1b or \u202e. */
 void tsm_add_visible(tsm_buf *out, tsm_str text);
-/* Appends `text` as a JSON string, in its quotes. */
-void tsm_add_json_string(tsm_buf *out, tsm_str text);
 void tsm_add_spaces(tsm_buf *out, size_t count);
 
 /* The rest take text that tsm_add_visible made. Widths are in the columns of a terminal. */

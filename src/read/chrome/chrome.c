@@ -13,7 +13,7 @@ enum {
 
 /* What is kept from one pass to the next. */
 typedef struct {
-    tsm_chrome_disorder disorder;
+    tsm_disorder disorder;
     tsm_rocm rocm;
     bool several_callers;
     bool complete; /* A reading has stood, so no pass needs a second reading. */
@@ -38,6 +38,11 @@ static void free_memory(void *state)
     tsm_vec_free(&known->disorder.lanes);
     tsm_rocm_free(&known->rocm);
     free(known);
+}
+
+static void emit_pair(void *details, tsm_span span, const void *begin_args, const void *end_args)
+{
+    tsm_chrome_emit(details, span, begin_args, end_args);
 }
 
 /* Fails if the file gave nothing to use. A list that is simply empty is a valid trace. */
@@ -87,7 +92,7 @@ static bool finish(tsm_chrome_reading *r, memory *known)
     tsm_chrome_name_tracks(&r->lanes);
     tsm_chrome_settle(&r->dialect);
     bool ids_collide = r->several_callers && tsm_chrome_join_of(r) == TSM_JOIN_BY_ID;
-    if (!tsm_rocm_finish(r->rocm) || ids_collide || !tsm_chrome_pairs_finish(r->pairs))
+    if (!tsm_rocm_finish(r->rocm) || ids_collide || !tsm_pairs_finish(r->pairs))
         return false;
     emit_what_waited(r);
     return true;
@@ -105,12 +110,12 @@ static tsm_status read_once(const tsm_pass *pass, size_t chunk_size, memory *kno
                             .scopes_ids = known->several_callers,
                             .caller = TSM_NO_STRING};
     tsm_chrome_document document = {.dialect = &r.dialect, .take = tsm_chrome_take_events, .context = &r};
-    if (!(r.pairs = tsm_chrome_pairs_new(&r.details, &known->disorder)))
+    if (!(r.pairs = tsm_pairs_new((tsm_pairs_plan){pass->emitter, &known->disorder, emit_pair, &r.details})))
         return tsm_fail_memory(err);
     tsm_status status = tsm_chrome_read_chunks(pass, chunk_size, &document, err);
     if (status == TSM_OK && (status = judge(&r, &document, err)) == TSM_OK)
         *stands = finish(&r, known);
-    tsm_chrome_pairs_free(r.pairs);
+    tsm_pairs_free(r.pairs);
     tsm_chrome_flows_free(&r.flows);
     tsm_chrome_launches_free(&r.launches);
     tsm_chrome_lanes_free(&r.lanes);

@@ -19,7 +19,7 @@ static int compare_points(const void *left, const void *right)
 
 static void set_source(tsm_map *sources, const tsm_chrome_flows *flows, size_t index, tsm_trace *trace)
 {
-    tsm_chrome_key key = flows->points.items[index].key;
+    tsm_pair_key key = flows->points.items[index].key;
     trace->failed |= !tsm_map_put(sources, key.low, key.high, index);
 }
 

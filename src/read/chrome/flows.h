@@ -3,12 +3,12 @@
 #define TSM_READ_CHROME_FLOWS_H
 
 #include "model/arrows.h"
-#include "read/chrome/pairs.h"
+#include "read/pairs.h"
 
 typedef enum { TSM_FLOW_START, TSM_FLOW_STEP, TSM_FLOW_END } tsm_chrome_flow_part;
 
 typedef struct {
-    tsm_chrome_key key;
+    tsm_pair_key key;
     tsm_str id;
     int64_t time, written_time; /* On the clock of the spans, and as in the file. */
     uint64_t offset;

@@ -146,14 +146,14 @@ static uint32_t place_of(const tsm_chrome_reading *r, const tsm_chrome_lane *lan
 }
 
 /* A `bind_id` stands alone; any other id counts together with its category and scope. */
-static tsm_chrome_key key_of(const tsm_chrome_reading *r, const tsm_chrome_event *event)
+static tsm_pair_key key_of(const tsm_chrome_reading *r, const tsm_chrome_event *event)
 {
     const uint32_t parts[] = {event->category, event->scope, event->flags & TSM_CHROME_LOCAL_ID ? event->pid : 0};
     uint64_t seed = 0;
     for (size_t i = 0; i < TSM_COUNT(parts) && !(event->flags & TSM_CHROME_BOUND); i++)
         seed = XXH3_64bits_withSeed(text_of(r, parts[i]).data, text_of(r, parts[i]).size, seed);
     XXH128_hash_t hash = XXH3_128bits_withSeed(event->id.data, event->id.size, seed);
-    return (tsm_chrome_key){hash.low64, hash.high64};
+    return (tsm_pair_key){hash.low64, hash.high64};
 }
 
 static void add_flow(tsm_chrome_reading *r, const tsm_chrome_event *event, uint32_t site, uint32_t track,
@@ -282,10 +282,10 @@ TSM_INLINE void take_slice(tsm_chrome_reading *r, const tsm_chrome_event *event,
 static void take_edge(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_chrome_lane *lane)
 {
     bool async = event->phase != 'B' && event->phase != 'E';
-    tsm_chrome_edge edge = {.time = event->ts,
-                            .offset = event->offset,
-                            .lane = async ? TSM_CHROME_ASYNC : place_of(r, lane),
-                            .begins = event->phase == 'B' || event->phase == 'b' || event->phase == 'S'};
+    tsm_edge edge = {.time = event->ts,
+                     .offset = event->offset,
+                     .lane = async ? TSM_ASYNC_LANE : place_of(r, lane),
+                     .begins = event->phase == 'B' || event->phase == 'b' || event->phase == 'S'};
     if (async) {
         tsm_str name = text_of(r, event->name);
         edge.key = key_of(r, event);
@@ -302,7 +302,7 @@ static void take_edge(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_
         tsm_chrome_args args = args_of(r, event);
         r->trace->failed |= !(edge.args = tsm_chrome_keep_args(&args));
     }
-    tsm_chrome_pairs_add(r->pairs, &edge);
+    tsm_pairs_add(r->pairs, &edge);
 }
 
 static void take_instant(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_chrome_lane *lane)

@@ -2,6 +2,7 @@
 #ifndef TSM_READ_CHROME_PHASES_H
 #define TSM_READ_CHROME_PHASES_H
 
+#include "read/chrome/details.h"
 #include "read/chrome/dialect.h"
 #include "read/chrome/event.h"
 #include "read/chrome/flows.h"
@@ -18,7 +19,7 @@ typedef struct {
     tsm_chrome_dialect dialect;
     tsm_chrome_lanes lanes;
     tsm_chrome_details details;
-    tsm_chrome_pairs *pairs;
+    tsm_pairs *pairs;
     tsm_chrome_flows flows;
     tsm_chrome_launches launches;
     tsm_rocm *rocm;
