@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+enum { MOST_KEY_BYTES = 2 * 1024 * 1024 };
+
 TSM_INLINE bool parse_id(tsm_str text, int64_t *id)
 {
     unsigned first = (unsigned)(text.data[0] - '0'), second = (unsigned)(text.data[1] - '0');
@@ -24,16 +26,35 @@ TSM_INLINE const tsm_paje_layout *find_layout(const tsm_paje_batch *batch, const
     return is_declared && layout->action != TSM_PAJE_UNKNOWN ? layout : NULL;
 }
 
+/* Where a field lies in the copy of `key`; empty if it is no part of it. */
+static tsm_str within_copy(tsm_str field, tsm_str key, const char *copy)
+{
+    bool is_inside = field.size > 0 && field.data >= key.data && field.data < key.data + key.size;
+    return is_inside ? (tsm_str){copy + (field.data - key.data), field.size} : TSM_STR("");
+}
+
 static uint32_t add_subject(tsm_paje_batch *batch, const tsm_paje_layout *layout, const tsm_paje_fields *fields,
                             tsm_str key)
 {
+    size_t padded = key.size + sizeof(uint64_t);
+    char *copy = tsm_arena_alloc(&batch->keys, padded);
+    if ((batch->failed |= !copy))
+        return TSM_PAJE_LEFT_OUT;
     tsm_paje_subject subject = {.layout = layout,
-                                .key = key,
-                                .container = tsm_paje_get(layout, fields, TSM_PAJE_CONTAINER),
-                                .type = tsm_paje_get(layout, fields, TSM_PAJE_TYPE),
-                                .value = tsm_paje_get(layout, fields, TSM_PAJE_VALUE)};
+                                .key = {memcpy(copy, key.data, padded), key.size},
+                                .container = within_copy(tsm_paje_get(layout, fields, TSM_PAJE_CONTAINER), key, copy),
+                                .type = within_copy(tsm_paje_get(layout, fields, TSM_PAJE_TYPE), key, copy),
+                                .value = within_copy(tsm_paje_get(layout, fields, TSM_PAJE_VALUE), key, copy)};
+    batch->key_bytes += padded + sizeof subject;
     batch->failed |= !tsm_vec_push(&batch->subjects, subject);
     return (uint32_t)batch->subjects.count - 1;
+}
+
+static void forget_subjects(tsm_paje_batch *batch)
+{
+    batch->subjects.count = batch->key_bytes = 0;
+    tsm_arena_clear(&batch->keys);
+    memset(&batch->shapes, 0, sizeof batch->shapes);
 }
 
 /* A key's first and last eight bytes, which are all of most keys. */
@@ -162,11 +183,12 @@ static __attribute__((target("avx2,bmi,bmi2"))) void parse_lines_avx2(tsm_paje_b
 
 void tsm_paje_parse(tsm_paje_batch *batch, const tsm_paje_filter *filter)
 {
-    batch->records.count = batch->subjects.count = batch->line_count = 0;
+    batch->records.count = batch->line_count = 0;
     batch->times = (tsm_paje_times){.first = INT64_MAX, .last = INT64_MIN};
     batch->faults = (tsm_paje_faults){0};
     batch->is_cut = false;
-    memset(&batch->shapes, 0, sizeof batch->shapes);
+    if (batch->key_bytes > MOST_KEY_BYTES)
+        forget_subjects(batch);
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
         parse_lines_avx2(batch, *filter);
@@ -182,4 +204,5 @@ void tsm_paje_batch_free(tsm_paje_batch *batch)
     tsm_map_free(&batch->layouts);
     tsm_vec_free(&batch->records);
     tsm_vec_free(&batch->subjects);
+    tsm_arena_free(&batch->keys);
 }

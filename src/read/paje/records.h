@@ -39,7 +39,7 @@ typedef struct {
 
 #define TSM_PAJE_LEFT_OUT UINT32_MAX
 
-enum { TSM_PAJE_RECENT_SUBJECTS = 4096 };
+enum { TSM_PAJE_RECENT_SUBJECTS = 32768 };
 
 /* Zeroed is empty. */
 typedef struct {
@@ -50,12 +50,16 @@ typedef struct {
     bool is_unended; /* The last line had no line end in the file. */
 
     TSM_VEC(tsm_paje_record) records;
-    TSM_VEC(tsm_paje_subject) subjects;
     uint32_t line_count;
     tsm_paje_times times;
     tsm_paje_faults faults;
     bool is_cut; /* That last line is incomplete. */
     bool failed;
+
+    /* These last from one parse to the next, up to a limit. */
+    TSM_VEC(tsm_paje_subject) subjects;
+    tsm_arena keys;
+    size_t key_bytes;
     uint32_t recent[TSM_PAJE_RECENT_SUBJECTS]; /* Guesses at a subject, by its hash. */
     tsm_paje_shapes shapes;
 } tsm_paje_batch;

@@ -10,7 +10,7 @@
 #include <emmintrin.h>
 #endif
 
-enum { TSM_PAJE_SHAPE_BITS = 11, TSM_PAJE_KEY_WORDS = 4 };
+enum { TSM_PAJE_SHAPE_BITS = 14, TSM_PAJE_KEY_WORDS = 4 };
 
 typedef struct {
     uint64_t head;                     /* The record's id with the byte after it, and the size of the rest. */

@@ -24,6 +24,12 @@ TSM_INLINE char *put_comma(char *out)
     return mempcpy(out, ", ", 2);
 }
 
+TSM_INLINE char *put_whole(char *out, uint64_t whole)
+{
+    *out = (char)('0' + whole % 16);
+    return whole < 10 ? out + 1 : tsm_print_uint(out, whole);
+}
+
 /* Prints `end - start`. Exactly halfway between two outputs, pj_dump's doubles decide, so the same sum does here. */
 TSM_INLINE char *put_difference(char *out, scale s, int64_t end, int64_t start)
 {
@@ -33,24 +39,39 @@ TSM_INLINE char *put_difference(char *out, scale s, int64_t end, int64_t start)
     if (TSM_UNLIKELY(s.dropped > 1 && rounded * s.dropped == ticks + s.dropped / 2 && llabs(end) >> 53 == 0))
         return tsm_print_fixed(out, real_of(&s, end) - real_of(&s, start), s.decimals);
     *out = '-';
-    out = tsm_print_uint(out + (end < start), rounded / one);
+    out = put_whole(out + (end < start), rounded / one);
     return tsm_print_fraction(out, rounded % one * tsm_powers_of_ten[s.decimals - s.kept], s.decimals);
 }
 
-TSM_INLINE char *put_times(char *out, scale s, const tsm_dump_row *row, bool is_instant)
+/* The latest end that was printed, which is most often the next start. */
+typedef struct {
+    int64_t ticks;
+    size_t size; /* 0 until there is one. */
+    char text[TSM_NUMBER_ROOM + 2];
+} last_end;
+
+TSM_INLINE char *put_times(char *out, scale s, const tsm_dump_row *row, last_end *last)
 {
-    out = put_difference(out, s, row->start, 0);
-    return is_instant ? out : put_difference(put_difference(out, s, row->end, 0), s, row->end, row->start);
+    if (!last)
+        return put_difference(out, s, row->start, 0);
+    bool follows = last->size > 0 && last->ticks == row->start;
+    out = follows ? (char *)memcpy(out, last->text, sizeof last->text) + last->size
+                  : put_difference(out, s, row->start, 0);
+    char *end = put_difference(out, s, row->end, 0), *after = put_difference(end, s, row->end, row->start);
+    last->ticks = row->end;
+    last->size = (size_t)(end - out);
+    memcpy(last->text, out, sizeof last->text);
+    return after;
 }
 
-/* The usual precisions are spelled out so that their divisions are by constants. */
-static char *put_scaled_times(char *out, const scale *s, const tsm_dump_row *row, bool is_instant)
+/* `last` is NULL for an instant. The usual precisions are spelled out so that their divisions are by constants. */
+static char *put_scaled_times(char *out, const scale *s, const tsm_dump_row *row, last_end *last)
 {
     if (s->unit == 1000000000 && s->decimals == 6)
-        return put_times(out, (scale){6, 6, 1000000000, 1000}, row, is_instant);
+        return put_times(out, (scale){6, 6, 1000000000, 1000}, row, last);
     if (s->unit == 1000000000 && s->decimals == 9)
-        return put_times(out, (scale){9, 9, 1000000000, 1}, row, is_instant);
-    return put_times(out, *s, row, is_instant);
+        return put_times(out, (scale){9, 9, 1000000000, 1}, row, last);
+    return put_times(out, *s, row, last);
 }
 
 static tsm_str text_at(const tsm_dump *dump, size_t offset)
@@ -60,7 +81,7 @@ static tsm_str text_at(const tsm_dump *dump, size_t offset)
 }
 
 static void add_row(const tsm_dump *dump, const scale *s, const tsm_paje_lane *lane, size_t index, tsm_str opening,
-                    tsm_buf *out)
+                    last_end *last, tsm_buf *out)
 {
     const tsm_paje_catalog *catalog = &dump->decoder->catalog;
     const tsm_dump_lane *kept = &dump->lanes.items[lane->index];
@@ -72,9 +93,9 @@ static void add_row(const tsm_dump *dump, const scale *s, const tsm_paje_lane *l
     char *at = tsm_buf_room(out, opening.size + 5 * (TSM_NUMBER_ROOM + 2) + value.size + rest.size);
     if (!at)
         return;
-    at = put_scaled_times(mempcpy(at, opening.data, opening.size), s, row, lane->nature == TSM_PAJE_EVENTS);
+    at = put_scaled_times(mempcpy(at, opening.data, opening.size), s, row, last);
     if (is_state) {
-        at = tsm_print_fraction(tsm_print_uint(put_comma(at), row->state.depth), 0, s->decimals);
+        at = tsm_print_fraction(put_whole(put_comma(at), row->state.depth), 0, s->decimals);
         at = mempcpy(put_comma(at), value.data, value.size);
     } else if (is_step) {
         at = tsm_print_fixed(put_comma(at), row->number, s->decimals);
@@ -103,11 +124,12 @@ void tsm_dump_add_rows(const tsm_dump *dump, uint32_t lane_index, size_t first, 
     int64_t from = tsm_dump_ticks(dump, dump->arguments->start, INT64_MIN);
     int64_t to = tsm_dump_ticks(dump, dump->arguments->end, INT64_MAX);
     scale s = scale_of(dump);
+    last_end last = {0};
     tsm_buf opening = {0};
     add_opening(&dump->decoder->catalog, lane->nature, lane->container, lane->type, &opening);
     for (size_t i = first; i < stop; i++) {
         if (rows[i].start <= to && (rows[i].start >= from || rows[i].end > from))
-            add_row(dump, &s, lane, i, tsm_buf_str(&opening), out);
+            add_row(dump, &s, lane, i, tsm_buf_str(&opening), lane->nature == TSM_PAJE_EVENTS ? NULL : &last, out);
     }
     out->failed |= opening.failed;
     tsm_buf_free(&opening);
