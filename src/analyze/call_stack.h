@@ -16,6 +16,14 @@ typedef struct {
 /* Zeroed is empty. */
 typedef TSM_VEC(tsm_call) tsm_call_stack;
 
+/* As tsm_selection_clip, but quick when all of the time is chosen. */
+static inline int64_t tsm_length_inside(tsm_selection *selection, const tsm_span *span)
+{
+    if (selection->limits_time)
+        return tsm_selection_clip(selection, span);
+    return tsm_span_is_finished(span) ? span->end - span->start : 0;
+}
+
 /* The new top, or NULL when out of memory. */
 static inline tsm_call *tsm_call_open(tsm_call_stack *stack, const tsm_span *opening)
 {

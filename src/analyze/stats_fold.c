@@ -44,13 +44,6 @@ static bool tally_span(const tsm_stats_plan *plan, tsm_tally *tally, const tsm_s
     return tsm_tally_add(tally, (uint64_t)duration, plan->exact);
 }
 
-static int64_t length_inside(tsm_selection *selection, const tsm_span *span)
-{
-    if (selection->limits_time)
-        return tsm_selection_clip(selection, span);
-    return tsm_span_is_finished(span) ? span->end - span->start : 0;
-}
-
 /* The usual case, kept apart because it runs once for every span of the largest traces. */
 static bool take_plainly(tsm_stats_fold *f, const tsm_span *spans, size_t count)
 {
@@ -94,7 +87,7 @@ static bool close_span(tsm_stats_fold *f, tsm_stats_cell *cell, const tsm_span *
     int64_t self = tsm_call_close(&f->stack, f->selection, span, &call);
     if (cell->row == NOT_CHOSEN)
         return true;
-    int64_t inside = length_inside(f->selection, span);
+    int64_t inside = tsm_length_inside(f->selection, span);
     cell->tally.self += (uint64_t)self;
     /* An inner span's time waits with the outer one, in case that never ends and is left out. */
     uint64_t outer = tsm_span_is_finished(span) ? (uint64_t)TSM_MAX(inside, 0) : call.credit;
@@ -112,7 +105,7 @@ static bool take_span(tsm_stats_fold *f, const tsm_span *span)
     if (!cell)
         return false;
     if (!f->plan->self)
-        return tally_span(f->plan, &cell->tally, span, length_inside(f->selection, span));
+        return tally_span(f->plan, &cell->tally, span, tsm_length_inside(f->selection, span));
     return span->end == TSM_OPENS ? open_span(f, cell, span) : close_span(f, cell, span);
 }
 

@@ -121,7 +121,8 @@ static tsm_status take(void *timeline, const tsm_batch *batch, tsm_error *err)
         uint32_t *name = &t->site_names.items[span->site];
         if (TSM_UNLIKELY(*name == UNKNOWN))
             *name = name_site(t, span->site);
-        if (*name == NOT_CHOSEN || !tsm_selection_has_track(t->selection, span->track))
+        if (*name == NOT_CHOSEN ||
+            (t->selection->criteria->track && !tsm_selection_has_track(t->selection, span->track)))
             continue;
         if (span->end == TSM_OPENS) {
             t->depth++;

@@ -2,20 +2,65 @@
 
 enum { NAME_UNKNOWN, NAME_NOT_CHOSEN, FIRST_NAME };
 
-uint32_t tsm_tree_child(tsm_tree_nodes *tree, uint32_t parent, uint32_t name)
+enum { FETCH_AHEAD = 24 };
+
+static uint64_t extend_hash(uint64_t path_hash, uint32_t name)
 {
-    uint64_t child = tsm_map_get(&tree->child_of, parent, name);
-    if (TSM_LIKELY(child != TSM_ABSENT))
-        return (uint32_t)child;
-    if (tree->names.failed || tree->nodes.count >= UINT32_MAX || !tsm_vec_extend(&tree->nodes, 1) ||
-        !tsm_vec_push(&tree->nodes, (tsm_tree_node){.parent = parent, .name = name}) ||
-        !tsm_map_put(&tree->child_of, parent, name, tree->nodes.count - 1))
-        return 0;
-    return (uint32_t)tree->nodes.count - 1;
+    uint64_t mixed = (path_hash + name + 1) * 0x9E3779B97F4A7C15u;
+    return mixed ^ mixed >> 29;
 }
 
-tsm_status tsm_tree_merge(tsm_tree_nodes *tree, const tsm_tree_nodes *from, tsm_error *err)
+static tsm_tree_slot *probe(const tsm_tree_nodes *tree, uint64_t path_hash, uint32_t parent, uint32_t name)
 {
+    for (size_t at = path_hash;; at++) {
+        tsm_tree_slot *slot = &tree->slots[at & (tree->slot_count - 1)];
+        if (slot->node == 0 || (slot->parent == parent && slot->name == name))
+            return slot;
+    }
+}
+
+static bool make_room(tsm_tree_nodes *tree)
+{
+    if (tree->nodes.count * 2 < tree->slot_count)
+        return true;
+    size_t count = TSM_MAX(tree->slot_count * 2, 64);
+    tsm_tree_slot *slots = count <= UINT32_MAX && tsm_vec_extend(&tree->nodes, 1) ? calloc(count, sizeof *slots) : NULL;
+    if (!slots)
+        return false;
+    free(tree->slots);
+    tree->slots = slots;
+    tree->slot_count = count;
+    for (uint32_t at = 1; at < tree->nodes.count; at++) {
+        const tsm_tree_node *node = &tree->nodes.items[at];
+        *probe(tree, node->path_hash, node->parent, node->name) = (tsm_tree_slot){node->parent, node->name, at};
+    }
+    return true;
+}
+
+static uint32_t child_with_hash(tsm_tree_nodes *tree, uint32_t parent, uint32_t name, uint64_t path_hash)
+{
+    if (!make_room(tree))
+        return 0;
+    tsm_tree_slot *slot = probe(tree, path_hash, parent, name);
+    if (TSM_UNLIKELY(slot->node == 0) && !tree->names.failed &&
+        tsm_vec_push(&tree->nodes, (tsm_tree_node){.parent = parent, .name = name, .path_hash = path_hash}))
+        *slot = (tsm_tree_slot){parent, name, (uint32_t)tree->nodes.count - 1};
+    return slot->node;
+}
+
+uint32_t tsm_tree_child(tsm_tree_nodes *tree, uint32_t parent, uint32_t name)
+{
+    return child_with_hash(tree, parent, name, extend_hash(parent ? tree->nodes.items[parent].path_hash : 0, name));
+}
+
+tsm_status tsm_tree_merge(tsm_tree_nodes *tree, tsm_tree_nodes *from, tsm_error *err)
+{
+    if (tree->nodes.count == 0) {
+        tsm_tree_free(tree);
+        *tree = *from;
+        *from = (tsm_tree_nodes){0};
+        return TSM_OK;
+    }
     uint32_t *moved_to = calloc(from->nodes.count + 1, sizeof *moved_to);
     bool done = moved_to != NULL;
     for (size_t i = 1; done && i < from->nodes.count; i++) {
@@ -37,7 +82,9 @@ tsm_status tsm_tree_merge(tsm_tree_nodes *tree, const tsm_tree_nodes *from, tsm_
 void tsm_tree_free(tsm_tree_nodes *tree)
 {
     tsm_vec_free(&tree->nodes);
-    tsm_map_free(&tree->child_of);
+    free(tree->slots);
+    tree->slots = NULL;
+    tree->slot_count = 0;
     tsm_string_pool_free(&tree->names);
 }
 
@@ -61,17 +108,40 @@ bool tsm_tree_name_of(tsm_tree_fold *f, uint32_t site, uint32_t *name)
     return *known != NAME_NOT_CHOSEN;
 }
 
+static bool has_node(tsm_tree_fold *f, const tsm_span *span, uint32_t *name)
+{
+    return !(TSM_DEVICE_WORK_KINDS & TSM_KINDS(f->selection->trace->sites.items[span->site].kind)) &&
+           tsm_tree_name_of(f, span->site, name) &&
+           (!f->selection->criteria->track || tsm_selection_has_track(f->selection, span->track));
+}
+
+static bool hash_paths(tsm_tree_fold *f, const tsm_batch *batch)
+{
+    if (!tsm_vec_extend(&f->batch_hashes, batch->span_count + FETCH_AHEAD) ||
+        !tsm_vec_extend(&f->open_hashes, f->stack.count + batch->span_count + 1))
+        return false;
+    uint64_t *top = &f->open_hashes.items[f->stack.count];
+    for (size_t i = 0; i < batch->span_count; i++) {
+        uint32_t name = 0;
+        if (batch->spans[i].end == TSM_OPENS) {
+            top[1] = has_node(f, &batch->spans[i], &name) ? extend_hash(*top, name) : *top;
+            f->batch_hashes.items[i] = *++top;
+        } else {
+            f->batch_hashes.items[i] = *top--;
+        }
+    }
+    return true;
+}
+
 /* A call's `link` is 1 if its `node` is its own, and 0 if it only hands its parent's down. */
-static bool open_span(tsm_tree_fold *f, const tsm_span *span)
+static bool open_span(tsm_tree_fold *f, const tsm_span *span, uint64_t path_hash)
 {
     uint32_t parent = f->stack.count > 0 ? tsm_vec_last(&f->stack)->node : 0, name = 0;
     tsm_call *call = tsm_call_open(&f->stack, span);
     if (!call)
         return false;
-    bool is_device_work = TSM_DEVICE_WORK_KINDS & TSM_KINDS(f->selection->trace->sites.items[span->site].kind);
-    call->link =
-        !is_device_work && tsm_tree_name_of(f, span->site, &name) && tsm_selection_has_track(f->selection, span->track);
-    call->node = call->link ? tsm_tree_child(&f->tree, parent, name) : parent;
+    call->link = has_node(f, span, &name);
+    call->node = call->link ? child_with_hash(&f->tree, parent, name, path_hash) : parent;
     if (f->launches.index.count > 0) {
         tsm_tree_launches_until(&f->launches, span->track, span->start, parent);
         tsm_tree_launches_by(&f->launches, span, call->node);
@@ -87,7 +157,7 @@ static void close_span(tsm_tree_fold *f, const tsm_span *span)
         int64_t end = tsm_span_is_finished(span) ? span->end : f->stack.count > 0 ? call.covered_until : TSM_TIME_LIMIT;
         tsm_tree_launches_until(&f->launches, span->track, end, call.node);
     }
-    int64_t inside = call.link ? tsm_selection_clip(f->selection, span) : TSM_OUTSIDE;
+    int64_t inside = call.link ? tsm_length_inside(f->selection, span) : TSM_OUTSIDE;
     if (inside == TSM_OUTSIDE)
         return;
     tsm_tree_node *node = &f->tree.nodes.items[call.node];
@@ -100,10 +170,12 @@ static void close_span(tsm_tree_fold *f, const tsm_span *span)
 static tsm_status take(void *fold, const tsm_batch *batch, tsm_error *err)
 {
     tsm_tree_fold *f = fold;
-    bool done = tsm_vec_extend(&f->site_names, f->selection->trace->sites.count);
+    bool done =
+        tsm_vec_extend(&f->site_names, f->selection->trace->sites.count) && hash_paths(f, batch) && make_room(&f->tree);
     for (size_t i = 0; done && i < batch->span_count; i++) {
+        __builtin_prefetch(&f->tree.slots[f->batch_hashes.items[i + FETCH_AHEAD] & (f->tree.slot_count - 1)]);
         if (batch->spans[i].end == TSM_OPENS)
-            done = open_span(f, &batch->spans[i]);
+            done = open_span(f, &batch->spans[i], f->batch_hashes.items[i]);
         else
             close_span(f, &batch->spans[i]);
     }
@@ -123,5 +195,7 @@ void tsm_tree_fold_free(tsm_tree_fold *fold)
     tsm_tree_free(&fold->tree);
     tsm_vec_free(&fold->stack);
     tsm_vec_free(&fold->site_names);
+    tsm_vec_free(&fold->open_hashes);
+    tsm_vec_free(&fold->batch_hashes);
     tsm_tree_launches_free(&fold->launches);
 }

@@ -4,25 +4,34 @@
 
 #include "analyze/call_stack.h"
 #include "analyze/device_work.h"
-#include "base/map.h"
 #include "model/order.h"
 
 typedef struct {
     uint32_t parent, name;
+    uint64_t path_hash;
     uint64_t count;
     tsm_u128 total, self, gpu;
 } tsm_tree_node;
 
+/* A slot is found by the hash of the whole path and not by the parent's number, so that the slots which a batch will
+ * need can be fetched from memory ahead of time. */
+typedef struct {
+    uint32_t parent, name;
+    uint32_t node; /* 0 in a free slot. */
+} tsm_tree_slot;
+
 /* Zeroed is empty. Node 0 is the root, which stands for no span. A parent's number is below its children's. */
 typedef struct {
     TSM_VEC(tsm_tree_node) nodes;
-    tsm_map child_of; /* From parent and name. */
+    tsm_tree_slot *slots;
+    size_t slot_count;
     tsm_string_pool names;
 } tsm_tree_nodes;
 
 /* The child of `parent` with this name, made if need be; 0 when out of memory. */
 uint32_t tsm_tree_child(tsm_tree_nodes *tree, uint32_t parent, uint32_t name);
-TSM_MUST_USE tsm_status tsm_tree_merge(tsm_tree_nodes *tree, const tsm_tree_nodes *from, tsm_error *err);
+/* May leave `from` empty. */
+TSM_MUST_USE tsm_status tsm_tree_merge(tsm_tree_nodes *tree, tsm_tree_nodes *from, tsm_error *err);
 void tsm_tree_free(tsm_tree_nodes *tree);
 
 void tsm_tree_add_columns(tsm_table *table);
@@ -55,6 +64,7 @@ typedef struct {
     tsm_tree_nodes tree;
     tsm_call_stack stack;
     TSM_VEC(uint32_t) site_names; /* By site: 0 until known, 1 if not chosen, otherwise 2 + its name in the tree. */
+    TSM_VEC(uint64_t) open_hashes, batch_hashes; /* Of paths: by depth, and by position in the batch. */
     tsm_tree_launches launches;
     uint64_t unfinished;
 } tsm_tree_fold;

@@ -1,6 +1,8 @@
 /* tree_rows.c: lays a call tree out as a table. */
 #include "analyze/tree.h"
 
+#include "analyze/distribution.h"
+
 /* Paths grow with the square of the depth, so a runaway recursion could ask for any amount of memory. */
 #define MOST_PATH_BYTES ((size_t)1 << 30)
 
@@ -12,6 +14,8 @@ typedef struct {
     uint32_t first_child, next_sibling;
     bool shown;
 } place;
+
+typedef TSM_VEC(uint32_t) node_list;
 
 void tsm_tree_add_columns(tsm_table *table)
 {
@@ -65,56 +69,78 @@ static int64_t rank_key(const place *p)
     return p->weight > 0 ? (int64_t)TSM_MIN(p->weight, INT64_MAX) : (int64_t)p->gpu - INT64_MAX;
 }
 
-/* Gives the nodes but the root, in order, by sorting their rows with each name standing in for its path. */
-static tsm_status rank_nodes(const tsm_tree_nodes *tree, const tsm_order *order, place *places, size_t **ranked,
+static uint64_t heaviness(const place *p)
+{
+    return (uint64_t)TSM_MIN(TSM_MAX(p->weight, p->gpu), INT64_MAX);
+}
+
+/* Lists the nodes that are shown. With a `top`, only those that can make it: ranking all would take far longer. */
+static bool list_candidates(const tsm_tree_nodes *tree, const place *places, size_t top, node_list *out, size_t *shown)
+{
+    tsm_distribution weights = {0};
+    bool done = true;
+    *shown = 0;
+    for (size_t at = 1; done && at < tree->nodes.count; at++) {
+        *shown += places[at].shown;
+        done = !places[at].shown || tsm_distribution_add(&weights, heaviness(&places[at]), false);
+    }
+    tsm_distribution_finish(&weights);
+    uint32_t least =
+        done && top > 0 && top < *shown ? tsm_bucket_of(tsm_distribution_at_rank(&weights, *shown - top + 1)) : 0;
+    for (uint32_t at = 1; done && at < tree->nodes.count; at++)
+        done = !places[at].shown || tsm_bucket_of(heaviness(&places[at])) < least || tsm_vec_push(out, at);
+    tsm_distribution_free(&weights);
+    return done;
+}
+
+/* Sorts the nodes' rows, with each name standing in for its path. */
+static tsm_status rank_nodes(const tsm_tree_nodes *tree, const tsm_order *order, const node_list *nodes, place *places,
                              tsm_error *err)
 {
     tsm_table *flat;
     TSM_TRY(tsm_table_new(&flat, err));
     tsm_tree_add_columns(flat);
-    for (size_t at = 1; at < tree->nodes.count; at++) {
+    for (size_t i = 0; i < nodes->count; i++) {
+        uint32_t at = nodes->items[i];
         put_row(tree, places, at, tsm_string_pool_get(&tree->names, tree->nodes.items[at].name), flat);
         if (!flat->failed)
-            flat->cells.items[(at - 1) * flat->columns.count + order->total_column].integer = rank_key(&places[at]);
+            flat->cells.items[i * flat->columns.count + order->total_column].integer = rank_key(&places[at]);
     }
-    tsm_status status = tsm_order_rank(order, flat, ranked, err);
+    size_t *ranked = NULL;
+    tsm_status status = tsm_order_rank(order, flat, &ranked, err);
+    for (size_t i = 0; status == TSM_OK && i < nodes->count; i++)
+        places[nodes->items[ranked[i]]].rank = i;
     tsm_table_free(flat);
-    for (size_t i = 0; status == TSM_OK && i + 1 < tree->nodes.count; i++)
-        places[++(*ranked)[i]].rank = i;
+    free(ranked);
     return status;
+}
+
+static int compare_ranks(const void *left, const void *right, void *places)
+{
+    return TSM_COMPARE(((place *)places)[*(const uint32_t *)left].rank,
+                       ((place *)places)[*(const uint32_t *)right].rank);
 }
 
 static int compare_weights(const void *left, const void *right, void *places)
 {
-    const place *a = (const place *)places + *(const size_t *)left, *b = (const place *)places + *(const size_t *)right;
-    tsm_u128 first = TSM_MAX(a->weight, a->gpu), second = TSM_MAX(b->weight, b->gpu);
-    if (first != second)
-        return TSM_COMPARE(second, first);
+    const place *a = (place *)places + *(const uint32_t *)left, *b = (place *)places + *(const uint32_t *)right;
+    if (heaviness(a) != heaviness(b))
+        return TSM_COMPARE(heaviness(b), heaviness(a));
     return a->depth != b->depth ? TSM_COMPARE(a->depth, b->depth) : TSM_COMPARE(a->rank, b->rank);
 }
 
 /* No node outweighs its parent, so the heaviest ones always form a tree. */
-static size_t hide_lightest(place *places, size_t *nodes, size_t count, size_t top)
+static void link_heaviest(const tsm_tree_nodes *tree, place *places, node_list *nodes, size_t top)
 {
-    qsort_r(nodes, count, sizeof *nodes, compare_weights, places);
-    size_t seen = 0;
-    for (size_t i = 0; i < count; i++) {
-        seen += places[nodes[i]].shown;
-        places[nodes[i]].shown &= seen <= top;
+    if (top > 0 && top < nodes->count) {
+        qsort_r(nodes->items, nodes->count, sizeof *nodes->items, compare_weights, places);
+        nodes->count = top;
     }
-    return seen > top ? seen - top : 0;
-}
-
-static void link_siblings(const tsm_tree_nodes *tree, place *places, size_t *nodes)
-{
-    for (size_t at = 1; at < tree->nodes.count; at++)
-        nodes[places[at].rank] = at;
-    for (size_t i = tree->nodes.count - 1; i-- > 0;) {
-        place *parent = &places[tree->nodes.items[nodes[i]].parent];
-        if (places[nodes[i]].shown) {
-            places[nodes[i]].next_sibling = parent->first_child;
-            parent->first_child = (uint32_t)nodes[i];
-        }
+    qsort_r(nodes->items, nodes->count, sizeof *nodes->items, compare_ranks, places);
+    for (size_t i = nodes->count; i-- > 0;) {
+        place *parent = &places[tree->nodes.items[nodes->items[i]].parent];
+        places[nodes->items[i]].next_sibling = parent->first_child;
+        parent->first_child = nodes->items[i];
     }
 }
 
@@ -130,8 +156,9 @@ static uint32_t next_in_preorder(const tsm_tree_nodes *tree, const place *places
 static tsm_status put_rows(const tsm_tree_nodes *tree, const place *places, tsm_table *table, tsm_error *err)
 {
     size_t bytes = 0;
-    for (size_t at = 1; at < tree->nodes.count && bytes <= MOST_PATH_BYTES; at++)
-        bytes += places[at].shown ? places[at].path_size : 0;
+    for (uint32_t at = places[0].first_child; at != 0 && bytes <= MOST_PATH_BYTES;
+         at = next_in_preorder(tree, places, at))
+        bytes += places[at].path_size;
     if (bytes > MOST_PATH_BYTES)
         return tsm_fail(err, TSM_LIMIT, "the tree's paths would take over 1 GiB; choose fewer with --top or --exclude");
     tsm_buf path = {0};
@@ -154,16 +181,17 @@ tsm_status tsm_tree_add_rows(const tsm_tree_nodes *tree, const tsm_order *order,
     place *places = calloc(tree->nodes.count, sizeof *places);
     if (!places)
         return tsm_fail_memory(err);
-    size_t *nodes = NULL;
-    tsm_status status;
-    if ((status = measure(tree, places, err)) == TSM_OK &&
-        (status = rank_nodes(tree, order, places, &nodes, err)) == TSM_OK) {
-        if (order->top > 0)
-            table->rows_left_out = hide_lightest(places, nodes, tree->nodes.count - 1, order->top);
-        link_siblings(tree, places, nodes);
+    node_list nodes = {0};
+    size_t shown = 0;
+    tsm_status status = measure(tree, places, err);
+    if (status == TSM_OK && !list_candidates(tree, places, order->top, &nodes, &shown))
+        status = tsm_fail_memory(err);
+    if (status == TSM_OK && nodes.count > 0 && (status = rank_nodes(tree, order, &nodes, places, err)) == TSM_OK) {
+        link_heaviest(tree, places, &nodes, order->top);
+        table->rows_left_out = shown - nodes.count;
         status = put_rows(tree, places, table, err);
     }
-    free(nodes);
+    tsm_vec_free(&nodes);
     free(places);
     return status;
 }
