@@ -2,7 +2,7 @@
 
 enum { NAME_UNKNOWN, NAME_NOT_CHOSEN, FIRST_NAME };
 
-enum { FETCH_AHEAD = 24 };
+enum { FETCH_AHEAD = 48 };
 
 static uint64_t extend_hash(uint64_t path_hash, uint32_t name)
 {
@@ -167,13 +167,22 @@ static void close_span(tsm_tree_fold *f, const tsm_span *span)
     node->self += (uint64_t)self;
 }
 
+/* First the slot, and once that has come, its node. */
+static inline void fetch_ahead(const tsm_tree_nodes *tree, const uint64_t *hashes)
+{
+    __builtin_prefetch(&tree->slots[hashes[FETCH_AHEAD] & (tree->slot_count - 1)]);
+    const tsm_tree_node *node = &tree->nodes.items[tree->slots[hashes[FETCH_AHEAD / 2] & (tree->slot_count - 1)].node];
+    __builtin_prefetch(&node->count, 1);
+    __builtin_prefetch(&node->self, 1);
+}
+
 static tsm_status take(void *fold, const tsm_batch *batch, tsm_error *err)
 {
     tsm_tree_fold *f = fold;
     bool done =
         tsm_vec_extend(&f->site_names, f->selection->trace->sites.count) && hash_paths(f, batch) && make_room(&f->tree);
     for (size_t i = 0; done && i < batch->span_count; i++) {
-        __builtin_prefetch(&f->tree.slots[f->batch_hashes.items[i + FETCH_AHEAD] & (f->tree.slot_count - 1)]);
+        fetch_ahead(&f->tree, &f->batch_hashes.items[i]);
         if (batch->spans[i].end == TSM_OPENS)
             done = open_span(f, &batch->spans[i], f->batch_hashes.items[i]);
         else
