@@ -30,7 +30,7 @@ TSM_TEST(a_task_written_twice_counts_once_and_keeps_its_fields)
 {
     const char *body = MACHINE "10 1 w WS gemm\n18 1 w WS gemm 7 M64\n10 1 w Ctx1 gemm\n7 3 t T\n";
     assert_string_equal(ask("name,count", "stats", body, "--kind=state"), "gemm,1\n");
-    const char *json = tsm_test_clean_output(tsm_test_cli("convert", paje(body), "--format=json", "-o", "-"));
+    const char *json = tsm_test_cli("convert", paje(body), "--format=json", "-o", "-").out;
     tsm_assert_contains(json, "JobId");
     tsm_assert_contains(json, "M64");
     assert_string_equal(ask("track", "spans", body, "--kind=state"), "program/MEM/T0/CUDA0\n");
