@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import json
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -38,6 +39,7 @@ class Case(NamedTuple):
     flat_memory: bool = False  # Its memory must not grow with the trace.
     expect: Callable[[Answer], Answer] = dict  # What it must say, from what the generator wrote.
     sorted_twin: Workload | None = None  # The same records in order of time, on which it may be at most twice as fast.
+    writes_page: bool = False  # Its size is shown, and its time beside that of `stats`.
 
 
 def read_stats(lines: Iterable[str]) -> Answer:
@@ -96,6 +98,14 @@ def read_dump(lines: Iterable[str]) -> Answer:
     return answer
 
 
+def read_report(lines: Iterable[str]) -> Answer:
+    page = "".join(lines)
+    report, _ = json.JSONDecoder().raw_decode(page, page.index('{"version":'))
+    names = [column["name"] for column in report["stats"]["columns"]]
+    rows = [dict(zip(names, row)) for row in report["stats"]["rows"]]
+    return {report["strings"][row["name"]]: (row["count"], row["total_ns"]) for row in rows}
+
+
 KINETO = Workload("kineto", 1_220_000, ".json")
 KINETO_GZIP = KINETO._replace(suffix=".json.gz")
 PAJE = Workload("paje", 5_000_000, ".paje")
@@ -134,5 +144,7 @@ CASES = (
     Case("paje-dump", PAJE, ("pjdump",), read_dump, READING, PJ_DUMP),
     Case("rpd-stats", RPD, STATS, read_stats, READING, SQLITE_SHELL),
     Case("tracy-stats", TRACY, STATS, read_stats, DECOMPRESSING, CSVEXPORT, flat_memory=True),
+    Case("json-report", KINETO, ("report",), read_report, PARSING, (), writes_page=True),
+    Case("tracy-report", TRACY, ("report",), read_report, DECOMPRESSING, (), writes_page=True),
     Case("tracy-unwrap", TRACY, ("csvexport", "-u"), read_unwrapped, DECOMPRESSING, CSVEXPORT_UNWRAP),
 )

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from cases import CASES, HERE, Answer, Case, Rival, Workload
+from cases import CASES, HERE, STATS, Answer, Case, Rival, Workload
 
 GROWTH = 10
 # Memory counts as flat up to this much more: a small trace does not fill every buffer.
@@ -144,6 +144,10 @@ class Bench:
                 print_row("", "", label, *cells(self.time(command)))
             except Failure:
                 print_row("", "", label, "failed", "", "")
+        if case.writes_page:
+            print_row("", "", "tracesum stats", *cells(*self.time_in_turns([self.tracesum, *STATS, str(trace)])))
+            page = subprocess.run([self.tracesum, *case.arguments, "-q", str(trace)], stdout=subprocess.PIPE).stdout
+            print_row("", "", f"the page: {len(page) / 1e6:.1f} MB", "", "", "")
         if case.sorted_twin:
             files = (trace, self.trace_file(case.sorted_twin))
             unsorted, in_order = self.time_in_turns(*([self.tracesum, *case.arguments, str(file)] for file in files))

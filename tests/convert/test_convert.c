@@ -9,7 +9,7 @@ static const char *everything(void)
 {
     return tsm_test_trace(
         TSM_THREAD_NAME("main", 1) TSM_MARKER("ProfilerStep#3", 1, 1000, 100)
-            TSM_EVENT("cpu_op", "mm \\\"q\\\"", 1, 1, 1005.001, 20.002,
+            TSM_EVENT("work", "mm \\\"q\\\"", 1, 1, 1005.001, 20.002,
                       "'n':-3,'r':0.5,'s':'x','b':true,'a':[1,{'k':2}],'detail':'why'") TSM_LAUNCH(8, 1, 1010, 5)
                 TSM_KERNEL("a", 8, 7, 1100, 50)
                     TSM_KERNEL("b", 8, 7, 1120,
