@@ -49,6 +49,10 @@ typedef struct {
     const char *per, *min_change, *min_delta, *fail_above;
     bool stamps;
     const char *method;
+
+    /* For the questions about regions. */
+    const char *blocks, *warmup;
+    const char *rule, *length, *window, *out_dir, *name, *only;
 } tsm_options;
 
 #define TSM_OPTIONS_INIT \
