@@ -223,7 +223,8 @@ static bool adopt(tsm_fitter *f, const tsm_points *path, const tsm_points *bound
     double tick = (double)clock->step * (1 + tsm_slope_between(path->items[0], *tsm_vec_last(path)));
     double lowered = fmin(tick / 2, tsm_path_clearance(path, bounds, TSM_LOWER));
     double worst = ceil(fmax(doubt[TSM_UPPER] + lowered, doubt[TSM_LOWER] + tick - lowered)) + 1;
-    clock->uncertainty = worst < (double)TSM_HOST_LIMIT ? (int64_t)worst : -1;
+    bool step_known = f->first < f->last || f->least_step > 0;
+    clock->uncertainty = step_known && worst < (double)TSM_HOST_LIMIT ? (int64_t)worst : -1;
     clock->knots.count = 0;
     tsm_i128 least_device = 0, least_host = 1 - TSM_HOST_LIMIT;
     for (size_t i = 0; i < path->count; i++) {

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_KNOTS_IN_A_CORNER = 16 };
+enum { MOST_KNOTS_IN_A_CORNER = 32 };
 
 /* Positive if the bound is kept. */
 static double clearance_of(const tsm_point *bound, double y)

@@ -76,12 +76,14 @@ static int64_t on_host(const tsm_clock *clock, uint64_t stamp)
 static int64_t check_truth(const tsm_clock *clock, scene s, size_t first, size_t spoilt)
 {
     int64_t worst = 0;
+    bool bounded = commands[0].queued != commands[s.count - 1].end;
+    assert_true(bounded == (clock->uncertainty >= 0));
     for (size_t i = 0; i < s.count; i++) {
         const uint64_t stamps[STAMPS] = {commands[i].queued, commands[i].submit, commands[i].start, commands[i].end};
         int64_t earliest = commands[i].before;
         for (size_t k = first; k < STAMPS && (spoilt == 0 || i % spoilt != 1); k++) {
             int64_t host = on_host(clock, stamps[k]), error = llabs(host - truth[i][k]);
-            if (host < earliest || error > clock->uncertainty ||
+            if (host < earliest || (bounded && error > clock->uncertainty) ||
                 tsm_clock_miss(clock, host, earliest, commands[i].seen))
                 fail_msg(
                     "seed %d, command %zu of %zu, stamp %zu: %lld after its enqueue, error %lld, uncertainty %lld, "
@@ -154,6 +156,15 @@ TSM_TEST(offsets_of_nineteen_digits_lose_nothing)
     tsm_fitter f = fit(1);
     assert_int_equal(on_host(&f.clock, device + 30), host + 30);
     assert_int_equal(on_host(&f.clock, device + 107), host + 107);
+    tsm_fitter_free(&f);
+}
+
+TSM_TEST(stamps_that_are_all_the_same_hide_the_step_and_so_the_uncertainty)
+{
+    commands[0] = (tsm_stamps){70000, 70000, 70000, 70000, .before = 100, .after = 200, .seen = 9000};
+    tsm_fitter f = fit(1);
+    assert_int_equal(f.clock.uncertainty, -1);
+    assert_in_range(on_host(&f.clock, 70000), 100, 200);
     tsm_fitter_free(&f);
 }
 
@@ -249,6 +260,7 @@ int main(void)
         cmocka_unit_test(the_truth_is_within_the_uncertainty_and_nothing_runs_before_its_enqueue),
         cmocka_unit_test(a_change_of_rate_gives_few_continuous_pieces),
         cmocka_unit_test(offsets_of_nineteen_digits_lose_nothing),
+        cmocka_unit_test(stamps_that_are_all_the_same_hide_the_step_and_so_the_uncertainty),
         cmocka_unit_test(the_step_is_found_even_if_it_is_no_whole_number),
         cmocka_unit_test(wrong_commands_are_counted_and_do_not_move_the_others),
         cmocka_unit_test(unusable_queued_stamps_are_left_out),
