@@ -110,6 +110,7 @@ KINETO = Workload("kineto", 1_220_000, ".json")
 KINETO_GZIP = KINETO._replace(suffix=".json.gz")
 PAJE = Workload("paje", 5_000_000, ".paje")
 PAJE_UNSORTED = PAJE._replace(generator="paje-unsorted")
+PERFETTO = Workload("perfetto", 2_000_000, ".pftrace")
 RPD = Workload("rpd", 4_000_000, ".rpd")
 TRACY = Workload("tracy", 20_000_000, ".tracy")
 
@@ -118,11 +119,11 @@ READING = (Rival("reading", ("floor", "bytes")),)
 INFLATING = (Rival("inflating", ("floor", "bytes")),)
 DECOMPRESSING = (Rival("decompressing", ("floor", "tracy")),)
 
-JSON_PEERS = (
+TRACE_PROCESSOR = (
     Rival("trace_processor", ("trace_processor", "-q", str(HERE / "stats.sql"))),
     Rival("trace_processor_shell", ("trace_processor_shell", "-q", str(HERE / "stats.sql"))),
-    Rival("Python json", (sys.executable, str(HERE / "peer_json.py"))),
 )
+JSON_PEERS = (*TRACE_PROCESSOR, Rival("Python json", (sys.executable, str(HERE / "peer_json.py"))))
 PJ_DUMP = (Rival("pj_dump", ("pj_dump",)),)
 PJ_DUMP_QUIET = (Rival("pj_dump -q", ("pj_dump", "-q")),)
 SQLITE_SHELL = (Rival("sqlite3", ("sqlite3", "-readonly", "-bail", "-init", str(HERE / "rpd_stats.sql"))),)
@@ -142,6 +143,7 @@ CASES = (
     Case("paje-workers", PAJE, WORKERS, read_worker_states, READING, PJ_DUMP_QUIET, expect=expect_worker_states),
     Case("paje-unsorted", PAJE_UNSORTED, STATS, read_stats, READING, (), sorted_twin=PAJE),
     Case("paje-dump", PAJE, ("pjdump",), read_dump, READING, PJ_DUMP),
+    Case("pftrace-stats", PERFETTO, STATS, read_stats, READING, TRACE_PROCESSOR, flat_memory=True),
     Case("rpd-stats", RPD, STATS, read_stats, READING, SQLITE_SHELL),
     Case("tracy-stats", TRACY, STATS, read_stats, DECOMPRESSING, CSVEXPORT, flat_memory=True),
     Case("json-report", KINETO, ("report",), read_report, PARSING, (), writes_page=True),

@@ -43,6 +43,7 @@ void write_out(const void *bytes, size_t size);
 void generate_kineto(int64_t spans, answer *right);
 void generate_paje(int64_t spans, answer *right);
 void generate_paje_unsorted(int64_t spans, answer *right);
+void generate_perfetto(int64_t spans, answer *right);
 void generate_rpd(int64_t spans, answer *right);
 void generate_tracy(int64_t spans, answer *right);
 

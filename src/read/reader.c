@@ -1,5 +1,6 @@
 #include "read/reader.h"
 
+#include "read/acl/acl.h"
 #include "read/chrome/chrome.h"
 #include "read/paje/paje.h"
 #include "read/perfetto/perfetto.h"
@@ -20,6 +21,7 @@ static const tsm_reader readers[] = {
     {.name = "perfetto", .sniff = tsm_perfetto_sniff, .read = tsm_perfetto_read, .guesses = true},
     {.name = "chrome", .sniff = tsm_chrome_sniff, .read = tsm_chrome_read, .guesses = true},
     {.name = "stamps", .sniff = tsm_stamp_table_sniff, .read = tsm_recording_read},
+    {.name = "acl", .sniff = tsm_acl_sniff, .read = tsm_acl_read, .guesses = true},
     {.name = NULL},
 };
 

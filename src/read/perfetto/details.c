@@ -89,6 +89,14 @@ static void add_args(tsm_pf_reading *r, const details *from)
     }
 }
 
+void tsm_pf_emit_launch(tsm_pf_reading *r, tsm_span span, const void *begin)
+{
+    const details *kept = begin;
+    if (kept && kept->launch != 0 && !kept->is_work)
+        tsm_emit_launch(r->emitter,
+                        (tsm_span){span.start, TSM_MAX(span.start, span.end), kept->launch, span.site, span.track});
+}
+
 void tsm_pf_emit(void *reading, tsm_span span, const void *begin, const void *end)
 {
     tsm_pf_reading *r = reading;
@@ -102,9 +110,7 @@ void tsm_pf_emit(void *reading, tsm_span span, const void *begin, const void *en
         }
     }
     span.launch = parts[0] ? parts[0]->launch : 0;
-    if (span.launch != 0 && !parts[0]->is_work)
-        tsm_emit_launch(r->emitter,
-                        (tsm_span){span.start, TSM_MAX(span.start, span.end), span.launch, span.site, span.track});
+    tsm_pf_emit_launch(r, span, begin);
     detail.args = r->args.items;
     detail.arg_count = r->args.count;
     tsm_emit_detailed_span(r->emitter, span, detail);

@@ -73,6 +73,10 @@ tsm_pf_site tsm_pf_learn_site(tsm_pf_reading *r, const tsm_pf_event *event, tsm_
                              : use == TSM_PF_ASYNC ? TSM_KIND_ASYNC
                                                    : TSM_KIND_INSTANT};
     tsm_pf_site known = {.packed = 0};
+    if (use == TSM_PF_POINT && tsm_str_is(category, "tracesum.launch")) {
+        known.is_lone_launch = true;
+        return known;
+    }
     if (!take_own_category(&category, &site) && use == TSM_PF_SLICE)
         known.producer = (uint8_t)follow_habit(category, name, &site);
     if (site.role == TSM_ROLE_NONE)
@@ -108,19 +112,11 @@ static int64_t number_in(tsm_pf_reading *r, const tsm_pf_event *event, const cha
 }
 
 /* A number below 0 stands for the queue of a device's copies, for which rocprofv3 names none. */
-static uint32_t named_track(tsm_pf_reading *r, uint32_t parent, tsm_track_type type, int64_t number)
+static uint32_t numbered_track(tsm_pf_reading *r, uint32_t parent, tsm_track_type type, int64_t number)
 {
-    r->scratch.size = 0;
-    tsm_buf_add_text(&r->scratch, number < 0 ? "" : type == TSM_TRACK_DEVICE ? "GPU " : "queue ");
-    size_t id_at = r->scratch.size;
-    if (number < 0)
-        tsm_buf_add_text(&r->scratch, "copies");
-    else
-        tsm_buf_add_int(&r->scratch, number);
-    uint32_t track = tsm_trace_track(r->trace, parent, type, tsm_str_skip(tsm_buf_str(&r->scratch), id_at));
-    if (track != 0 && r->trace->tracks.items[track].name == 0)
-        r->trace->tracks.items[track].name = tsm_trace_string(r->trace, tsm_buf_str(&r->scratch));
-    return track;
+    char text[TSM_NUMBER_ROOM];
+    tsm_str id = {text, (size_t)(tsm_print_int(text, number) - text)};
+    return tsm_trace_track(r->trace, parent, type, number < 0 ? TSM_STR("copies") : id);
 }
 
 uint32_t tsm_pf_queue_of(tsm_pf_reading *r, const tsm_pf_event *event, tsm_pf_site site)
@@ -134,7 +130,7 @@ uint32_t tsm_pf_queue_of(tsm_pf_reading *r, const tsm_pf_event *event, tsm_pf_si
         device = number_in(r, event, "agent", 0);
         queue = number_in(r, event, "queue", 0);
     }
-    return named_track(r, named_track(r, 0, TSM_TRACK_DEVICE, TSM_MAX(device, 0)), TSM_TRACK_QUEUE, queue);
+    return numbered_track(r, numbered_track(r, 0, TSM_TRACK_DEVICE, TSM_MAX(device, 0)), TSM_TRACK_QUEUE, queue);
 }
 
 const char *tsm_pf_launch_key(tsm_pf_site site)

@@ -90,13 +90,14 @@ TSM_INLINE tsm_span take_edge(tsm_pf_reading *r, const tsm_pf_event *event, bool
     tsm_pf_site site = begins ? find_site(r, event, key ? TSM_PF_ASYNC : TSM_PF_SLICE) : (tsm_pf_site){.packed = 0};
     tsm_edge edge = {.time = event->time,
                      .offset = event->packet->offset,
-                     .key = key ? *key : (tsm_pair_key){0},
                      .name = event->name,
                      .category = event->category,
                      .lane = key ? TSM_ASYNC_LANE : tsm_pf_lane_of(r->places, event->place, r->stretch),
                      .site = site.id,
                      .track = find_track(r, event, site),
                      .begins = begins};
+    if (key)
+        edge.key = *key;
     edge.args = keep_details(r, event, site);
     tsm_pairs_add(r->pairs, &edge);
     return (tsm_span){.site = edge.site, .track = edge.track};
@@ -113,7 +114,10 @@ tsm_span tsm_pf_take_whole(tsm_pf_reading *r, const tsm_pf_event *event, tsm_pf_
     tsm_span span = {.start = event->time, .end = end, .site = site.id, .track = find_track(r, event, site)};
     void *details = keep_details(r, event, site);
     tsm_trace_cover(r->trace, span.start, TSM_MAX(span.start, end));
-    tsm_pf_emit(r, span, details, NULL);
+    if (site.is_lone_launch)
+        tsm_pf_emit_launch(r, span, details);
+    else
+        tsm_pf_emit(r, span, details, NULL);
     free(details);
     return span;
 }

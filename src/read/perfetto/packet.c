@@ -74,7 +74,7 @@ TSM_INLINE uint32_t take_rare_field(uint64_t key, uint64_t value, tsm_pf_packet 
     return 0;
 }
 
-void tsm_pf_decode(tsm_str bytes, uint64_t offset, tsm_pf_packet *packet)
+TSM_INLINE void decode(tsm_str bytes, uint64_t offset, tsm_pf_packet *packet)
 {
     *packet = (tsm_pf_packet){.data = bytes.data, .offset = offset, .size = (uint32_t)bytes.size};
     uint32_t flags = 0;
@@ -96,6 +96,19 @@ void tsm_pf_decode(tsm_str bytes, uint64_t offset, tsm_pf_packet *packet)
     packet->flags = w.at && !(flags & TSM_PF_DAMAGED) ? flags : TSM_PF_DAMAGED;
 }
 
+bool tsm_pf_decode(tsm_str run, uint64_t offset, tsm_pf_packets *out)
+{
+    tsm_wire w = tsm_wire_of(run);
+    for (const char *at = w.at; tsm_wire_next(&w); at = w.at) {
+        if (!tsm_vec_reserve(out, out->count + 1))
+            return false;
+        tsm_pf_packet *packet = &out->items[out->count];
+        decode(tsm_wire_bytes(&w), offset + (uint64_t)(at - run.data), packet);
+        out->count += packet->flags != 0;
+    }
+    return true;
+}
+
 static bool is_telling(const tsm_pf_packet *packet)
 {
     const uint32_t timed_event = TSM_PF_HAS_TIME | TSM_PF_HAS_EVENT;
@@ -110,7 +123,7 @@ size_t tsm_pf_count_sound(tsm_str *bytes, size_t most, size_t *telling)
     *telling = 0;
     for (tsm_wire w = tsm_wire_of(*bytes); sound < most && tsm_wire_next(&w) && w.key == TRACE_PACKET; sound++) {
         tsm_pf_packet packet;
-        tsm_pf_decode(tsm_wire_bytes(&w), 0, &packet);
+        decode(tsm_wire_bytes(&w), 0, &packet);
         if (packet.flags & TSM_PF_DAMAGED)
             break;
         *telling += is_telling(&packet);

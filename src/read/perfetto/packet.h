@@ -2,6 +2,7 @@
 #ifndef TSM_READ_PERFETTO_PACKET_H
 #define TSM_READ_PERFETTO_PACKET_H
 
+#include "base/vec.h"
 #include "read/perfetto/fields.h"
 
 enum {
@@ -34,8 +35,10 @@ typedef struct {
     uint32_t flags, type;
 } tsm_pf_packet;
 
-/* Borrows `bytes`, which are fewer than 4 GiB. */
-void tsm_pf_decode(tsm_str bytes, uint64_t offset, tsm_pf_packet *packet);
+typedef TSM_VEC(tsm_pf_packet) tsm_pf_packets;
+
+/* Appends the packets of `run`, which are whole and lie at `offset`, and borrows from it. False when out of memory. */
+bool tsm_pf_decode(tsm_str run, uint64_t offset, tsm_pf_packets *out);
 
 static inline tsm_str tsm_pf_packet_bytes(const tsm_pf_packet *packet)
 {

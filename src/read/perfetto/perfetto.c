@@ -1,5 +1,6 @@
 #include "read/perfetto/perfetto.h"
 
+#include "read/classify.h"
 #include "read/perfetto/reading.h"
 #include "read/perfetto/stream.h"
 
@@ -59,6 +60,7 @@ static void describe_trace(tsm_pf_reading *r)
     if ((trace->has_boot_offset = tsm_pf_clock_offset(&r->clocks, TSM_PF_BOOTTIME, &offset)))
         trace->boot_offset = offset;
     tsm_pf_places_finish(r->places);
+    tsm_name_device_tracks(trace);
     tsm_problems_count(&trace->problems, &swapped, tsm_pairs_swapped(r->pairs), TSM_NOWHERE);
     tsm_problems_count(&trace->problems, &typed_args, r->typed_args, TSM_NOWHERE);
 }

@@ -29,7 +29,8 @@ typedef struct {
     const tsm_pf_packet *packet;
     tsm_pf_sequence *sequence;
     int64_t time;
-    uint32_t name, category, location; /* The reading's strings. */
+    /* The reading's strings. Side by side, name and category would be loaded as one, which stalls on their stores. */
+    uint32_t name, location, category;
     uint32_t place;
 } tsm_pf_event;
 
@@ -42,6 +43,7 @@ typedef union {
         uint32_t id;
         uint8_t producer; /* tsm_pf_producer */
         bool on_device, is_work;
+        bool is_lone_launch; /* It stands for a launch that has no call, and is no span. Its id is 0. */
     };
     uint64_t packed;
 } tsm_pf_site;
@@ -135,6 +137,8 @@ void tsm_pf_read_annotations(tsm_pf_reading *r, const tsm_pf_event *event, const
 void *tsm_pf_keep_details(tsm_pf_reading *r, const tsm_pf_event *event, tsm_pf_site site);
 /* Emits a span with what was kept at its beginning and at its end. Either may be NULL. */
 void tsm_pf_emit(void *reading, tsm_span span, const void *begin, const void *end);
+/* Emits only the launch that such a span is, if it is one. */
+void tsm_pf_emit_launch(tsm_pf_reading *r, tsm_span span, const void *begin);
 
 /* counters.c */
 

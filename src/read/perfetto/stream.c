@@ -22,7 +22,7 @@ typedef struct {
     tsm_buf bytes;
     uint64_t offset;
     TSM_VEC(gap) gaps;
-    TSM_VEC(tsm_pf_packet) packets;
+    tsm_pf_packets packets;
     bool failed;
 } chunk;
 
@@ -128,16 +128,7 @@ static bool fill_chunk(framer *f, chunk *c)
 
 static void decode_run(chunk *c, size_t from, size_t to)
 {
-    tsm_wire w = tsm_wire_of((tsm_str){c->bytes.data + from, to - from});
-    for (const char *at = w.at; tsm_wire_next(&w); at = w.at) {
-        if (!tsm_vec_reserve(&c->packets, c->packets.count + 1)) {
-            c->failed = true;
-            return;
-        }
-        tsm_pf_packet *packet = &c->packets.items[c->packets.count];
-        tsm_pf_decode(tsm_wire_bytes(&w), c->offset + (uint64_t)(at - c->bytes.data), packet);
-        c->packets.count += packet->flags != 0;
-    }
+    c->failed |= !tsm_pf_decode((tsm_str){c->bytes.data + from, to - from}, c->offset + from, &c->packets);
 }
 
 static void decode_chunk(chunk *c)

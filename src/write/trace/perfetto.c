@@ -353,6 +353,19 @@ static void close_span(tsm_canvas *c, const tsm_span *span, uint32_t lane)
         end_event(c, begin_event(c, END, place_of(c, span->track, lane), span->end));
 }
 
+static void write_lone_launch(tsm_canvas *c, const tsm_span *point, uint64_t id)
+{
+    uint32_t name = intern(c, NAMES, TSM_STR("launch")), key = intern(c, KEYS, TSM_STR("tracesum.launch"));
+    uint32_t category = intern(c, CATEGORIES, TSM_STR("tracesum.launch"));
+    uint64_t uuid = place_of(c, point->track, 0);
+    write_new_strings(c);
+    open_event open = begin_event(c, INSTANT, uuid, point->start);
+    tsm_pb_varint(&c->out, NAME_ID, name);
+    tsm_pb_varint(&c->out, CATEGORY_ID, category);
+    add_annotation(&c->out, key, &(tsm_arg){.type = TSM_ARG_INT, .integer = (int64_t)id});
+    end_event(c, open);
+}
+
 static void write_sample(tsm_canvas *c, const tsm_sample *sample)
 {
     uint64_t uuid = place_of(c, sample->track, COUNTER_OF | c->trace->sites.items[sample->site].name);
@@ -365,5 +378,6 @@ const tsm_trace_target tsm_perfetto_target = {.arrows_only_forwards = true,
                                               .begin_trace = begin_trace,
                                               .encode_details = encode_details,
                                               .sample = write_sample,
+                                              .lone_launch = write_lone_launch,
                                               .open_span = open_span,
                                               .close_span = close_span};

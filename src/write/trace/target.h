@@ -39,6 +39,8 @@ typedef struct {
     /* The rest may be NULL. */
     void (*close_span)(tsm_canvas *canvas, const tsm_span *span, uint32_t lane);
     void (*loose_arrow)(tsm_canvas *canvas, const tsm_link *link, uint64_t id); /* It has an end in no span. */
+    /* For a launch that is only a point on a thread. NULL if the format cannot hold one. */
+    void (*lone_launch)(tsm_canvas *canvas, const tsm_span *point, uint64_t id);
     void (*finish)(tsm_canvas *canvas);
 } tsm_trace_target;
 

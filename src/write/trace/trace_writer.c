@@ -93,7 +93,11 @@ static void tie_launches(tsm_trace_writer *w, tsm_ties *ties)
 {
     for (const tsm_span *call = w->launches.items; call < w->launches.items + w->launches.count; call++) {
         bool owns_work = tsm_map_get(&w->launch_ids, call->launch, 0) != TSM_ABSENT;
-        if (!tsm_tie_launch(ties, call, launch_id(w, call->launch)) && owns_work)
+        if (tsm_tie_launch(ties, call, launch_id(w, call->launch)) || !owns_work)
+            continue;
+        if (call->site == 0 && call->start >= w->canvas.zero && w->target->lone_launch)
+            w->target->lone_launch(&w->canvas, call, launch_id(w, call->launch));
+        else
             tsm_problems_count(&ties->trace->problems, &callless, 1, TSM_NOWHERE);
     }
 }
