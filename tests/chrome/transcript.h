@@ -99,7 +99,8 @@ static inline void write_span(const scribe *s, const tsm_span *span, tsm_buf *ou
         tsm_buf_add_int(out, span->end - span->start);
     if (s->plan->tracks) {
         static const char *const types[] = {" root", " process ", " thread ", " device ", " queue "};
-        tsm_buf_add_text(out, types[s->trace->tracks.items[span->track].type]);
+        tsm_track_type type = s->trace->tracks.items[span->track].type;
+        tsm_buf_add_text(out, type == TSM_TRACK_OTHER && span->track != 0 ? " on " : types[type]);
         tsm_trace_label_track(s->trace, span->track, out);
     }
 }

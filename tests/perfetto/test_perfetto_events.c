@@ -54,7 +54,7 @@ TSM_TEST(machines_have_their_own_tracks_and_share_the_wall_clock)
                                   BEGIN(100, 1, "here") PACKET("98:2 8:900 11{9:1 11:1 23'there'}") END(150, 1)
                                       PACKET("98:2 8:905 11{9:2 11:1}"),
                               .tracks = true);
-    assert_string_equal(t.spans, "host here 100+50 root 1\nhost there 110+5 root machine 2/1\n");
+    assert_string_equal(t.spans, "host here 100+50 on 1\nhost there 110+5 on machine 2/1\n");
 }
 
 TSM_TEST(descriptors_may_be_late_repeated_or_circular)
@@ -63,7 +63,7 @@ TSM_TEST(descriptors_may_be_late_repeated_or_circular)
                                   TRACK(1, "3{1:10 2'./app' 2'-v'}") TRACK(3, "5:4 2'x'") TRACK(4, "5:3 2'y'")
                                       BEGIN(3, 3, "b") END(4, 3),
                               .tracks = true);
-    assert_string_equal(t.spans, "host a 1+1 thread ./app (10)/main (11)\nhost b 3+1 root y/x\n");
+    assert_string_equal(t.spans, "host a 1+1 thread ./app (10)/main (11)\nhost b 3+1 on y/x\n");
 }
 
 TSM_TEST(annotations_become_arguments)
