@@ -56,6 +56,12 @@ TSM_TEST(what_is_pushed_over_a_task_is_overhead)
                         "CUDA0,7,0,3,0\nALL,7,0,3,0\n");
 }
 
+TSM_TEST(starpu_s_state_after_the_end_of_a_thread_is_no_fault)
+{
+    assert_string_equal(ask("name,count", "stats", MACHINE "10 1 t S Sl\n7 2 t T\n10 3 t S B\n", "--strict"),
+                        "Sleeping,1\n");
+}
+
 TSM_TEST(windows_cut_the_time_and_drop_stale_states)
 {
     const char *body =
@@ -92,6 +98,7 @@ int main(void)
         cmocka_unit_test(a_task_written_twice_counts_once_and_keeps_its_fields),
         cmocka_unit_test(the_thread_decides_where_its_worker_is_idle),
         cmocka_unit_test(what_is_pushed_over_a_task_is_overhead),
+        cmocka_unit_test(starpu_s_state_after_the_end_of_a_thread_is_no_fault),
         cmocka_unit_test(windows_cut_the_time_and_drop_stale_states),
         cmocka_unit_test(workers_have_a_type_and_a_rank),
         cmocka_unit_test(another_runtime_s_containers_are_workers_once_classes_are_given),

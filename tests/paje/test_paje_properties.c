@@ -166,7 +166,7 @@ TSM_TEST(the_quick_ways_with_numbers_agree_with_the_general_ones)
         assert_int_equal(tsm_paje_parse_time((tsm_str){text, size}, 6, &(tsm_paje_times){0}, &quick), is_number);
         if (!is_number)
             continue;
-        double real;
+        double real = 0;
         text[size] = '\0';
         assert_true(quick == general && tsm_parse_real((tsm_str){text, size}, &real) && real == strtod(text, NULL));
         *tsm_print_fixed(ours, real, round % 19) = '\0';

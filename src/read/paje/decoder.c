@@ -2,6 +2,7 @@
 
 #include "read/paje/chunks.h"
 #include "read/paje/lanes.h"
+#include "read/paje/starpu.h"
 
 #include <inttypes.h>
 
@@ -169,9 +170,7 @@ TSM_INLINE void take_record(reading *r, tsm_paje_batch *batch, const tsm_paje_re
         return;
     }
     if (TSM_UNLIKELY(tsm_paje_is_before(decoder->catalog.containers.items[lane->container].end, when))) {
-        tsm_paje_count_fault(&decoder->faults,
-                             lane->nature == TSM_PAJE_VARIABLES ? TSM_PAJE_LATE_VARIABLE : TSM_PAJE_DESTROYED,
-                             when.line);
+        tsm_paje_count_fault(&decoder->faults, TSM_PAJE_DESTROYED, when.line);
         return;
     }
     if (TSM_UNLIKELY(lane->is_misplaced))
@@ -277,6 +276,11 @@ void tsm_paje_report(const tsm_paje_decoder *decoder, tsm_trace *trace)
     tsm_paje_faults faults = decoder->faults;
     tsm_paje_add_faults(&faults, &decoder->catalog.faults, 0);
     tsm_paje_add_faults(&faults, &decoder->catalog.container_faults, 0);
+    if (tsm_starpu_wrote(&decoder->catalog)) { /* It sets a last state on a thread that has ended. */
+        faults.count[TSM_PAJE_STRAGGLER] = faults.count[TSM_PAJE_DESTROYED];
+        faults.first_line[TSM_PAJE_STRAGGLER] = faults.first_line[TSM_PAJE_DESTROYED];
+        faults.count[TSM_PAJE_DESTROYED] = 0;
+    }
     tsm_paje_report_faults(&faults, &trace->problems);
     if (decoder->cut_line > 0) {
         trace->cut_off = true;

@@ -21,9 +21,8 @@ static const tsm_problem_type types[TSM_PAJE_FAULT_COUNT] = {
                                "records name unknown containers and are skipped"},
     [TSM_PAJE_DESTROYED] = {TSM_LOST, "record comes after the end of its container and is skipped",
                             "records come after the end of their containers and are skipped"},
-    /* StarPU sets each worker's variables back to 0 at the end of the run. */
-    [TSM_PAJE_LATE_VARIABLE] = {TSM_REMARK, "change of a variable comes after the end of its container",
-                                "changes of variables come after the end of their containers"},
+    [TSM_PAJE_STRAGGLER] = {TSM_REMARK, "record comes after the end of its container, as is usual for StarPU",
+                            "records come after the end of their containers, as is usual for StarPU"},
     [TSM_PAJE_MISPLACED] = {TSM_REPAIRED, "record has a container of another type than declared; it is kept",
                             "records have containers of another type than declared; they are kept"},
     [TSM_PAJE_EMPTY_POP] = {TSM_LOST, "pop has no state to end and is skipped",
