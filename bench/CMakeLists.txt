@@ -11,6 +11,11 @@ add_bench_tool(generate generate.c generate_kineto.c generate_paje.c generate_pe
 target_link_libraries(floor PRIVATE tracesum_library)
 target_link_libraries(generate PRIVATE tracesum_library)
 
+if(OPENCL_HEADERS AND OPENCL_LOADER)
+    add_bench_tool(enqueue enqueue.c)
+    target_link_libraries(enqueue PRIVATE opencl_headers ${OPENCL_LOADER})
+endif()
+
 find_package(simdjson QUIET CONFIG)
 if(simdjson_FOUND)
     include(CheckLanguage)

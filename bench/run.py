@@ -6,6 +6,7 @@ import argparse
 import gzip
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -13,8 +14,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from cases import CASES, HERE, STATS, Answer, Case, Rival, Workload
+from cases import CASES, HERE, STATS, Answer, Case, Rival, Workload, read_stats
 
+RECORD_CASE, ENQUEUES = "record", 200_000
 GROWTH = 10
 # Memory counts as flat up to this much more: a small trace does not fill every buffer.
 FLAT_FACTOR, FLAT_SLACK_MIB = 1.25, 16
@@ -168,9 +170,35 @@ class Bench:
         if large > small * FLAT_FACTOR + FLAT_SLACK_MIB:
             raise Failure("its memory grows with the trace")
 
+    def output_of(self, command: Sequence[str]) -> str:
+        run = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True)
+        if run.returncode != 0:
+            raise Failure(f"{' '.join(command)} ended with status {run.returncode}")
+        return run.stdout
+
+    def report_recording(self) -> None:
+        """Medians, since the driver's threads make the least time a matter of luck."""
+        program, raw = self.tools / "enqueue", self.data / "enqueue.tsrec"
+        if not program.exists():
+            raise Failure("it was built without OpenCL")
+        count = max(1, round(ENQUEUES * self.scale))
+        commands = {
+            "plain": [str(program), "plain", str(count)],
+            "profiled": [str(program), "profiled", str(count)],
+            "**recorded**": [self.tracesum, "record", "-o", str(raw), str(program), "plain", str(count)],
+        }
+        rounds = [{label: self.output_of(c).split() for label, c in commands.items()} for _ in range(self.runs)]
+        kernels = self.output_of([self.tracesum, "stats", "--kind=kernel", "--format=csv", str(raw)])
+        found = sum(runs for runs, _ in read_stats(kernels.splitlines()).values())
+        if found != count + 1:
+            raise Failure(f"{found} kernels were recorded, not {count + 1}")
+        print_header("OpenCL queue", "µs per enqueue", "CPU µs per enqueue, all threads")
+        for label in commands:
+            print_row(label, *(f"{statistics.median(int(r[label][i]) for r in rounds) / 1000:.2f}" for i in (0, 1)))
+
 
 def parse_options() -> argparse.Namespace:
-    names = [case.name for case in CASES]
+    names = [*(case.name for case in CASES), RECORD_CASE]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"{', '.join(names)} (default: all)")
     parser.add_argument("--scale", type=float, default=1.0, help="size of the traces (default: 1)")
@@ -205,6 +233,11 @@ def main() -> int:
                 report(case)
             except Failure as failure:
                 failures.append(f"{case.name}: {failure}")
+    if not options.cases or RECORD_CASE in options.cases:
+        try:
+            bench.report_recording()
+        except Failure as failure:
+            failures.append(f"{RECORD_CASE}: {failure}")
     for line in failures:
         print(line, file=sys.stderr)
     return 1 if failures else 0

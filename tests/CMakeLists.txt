@@ -9,6 +9,10 @@ target_compile_definitions(test_support PUBLIC TSM_TEST_BUILD_DIR="${PROJECT_BIN
 
 # Each test_*.c is a program of its own, run with tests/ as its folder.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS test_*.c)
+if(NOT OPENCL_HEADERS OR NOT OPENCL_LOADER)
+    message(WARNING "Without OpenCL, the recorder is not tested")
+    list(FILTER test_sources EXCLUDE REGEX "/tests/record/[^/]*$")
+endif()
 foreach(source ${test_sources})
     get_filename_component(name ${source} NAME_WE)
     add_executable(${name} ${source})
@@ -16,3 +20,7 @@ foreach(source ${test_sources})
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endforeach()
+
+if(TARGET test_recorder)
+    add_subdirectory(record)
+endif()

@@ -1,0 +1,12 @@
+add_executable(record_subject subject.c)
+add_library(record_plugin MODULE subject.c)
+add_executable(record_plugin_host plugin_host.c)
+target_link_libraries(record_plugin_host PRIVATE ${CMAKE_DL_LIBS})
+foreach(target record_subject record_plugin)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+    target_link_libraries(${target} PRIVATE opencl_headers ${OPENCL_LOADER} Threads::Threads)
+endforeach()
+
+foreach(test test_record_command test_recorder)
+    add_dependencies(${test} tracesum record_subject record_plugin record_plugin_host)
+endforeach()
