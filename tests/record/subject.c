@@ -165,7 +165,7 @@ static void refusals(void)
 {
     printf("%d", clEnqueueReadBuffer(queue, buffer, CL_TRUE, SIZE, SIZE, host, NO_EVENTS));
     printf(" %d", clEnqueueMigrateMemObjects(queue, 2, NULL, 0, NO_EVENTS));
-    printf(" %d", clEnqueueNDRangeKernel(queue, NULL, 9, NULL, NULL, NULL, NO_EVENTS));
+    printf(" %d", clEnqueueCopyBuffer(queue, buffer, buffer, 0, 0, SIZE, NO_EVENTS));
     printf(" %d %d %d", fill(NULL, buffer, NULL, NULL), clFinish(NULL), clWaitForEvents(0, NULL));
     clCreateCommandQueue(context, devices[0], 1u << 20, &error);
     printf(" %d\n", error);
