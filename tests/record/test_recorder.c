@@ -102,12 +102,12 @@ TSM_TEST(the_program_sees_no_difference)
     tsm_assert_contains(plain, "properties 2, list of 24 with 2, stamp 0\n");
     recorded r = record(SUBJECT, SCENES);
     assert_string_equal(tsm_test_clean_output(r.run), plain);
-    assert_int_equal(count_commands(&r, TSM_REC_COMPLETE), 1012);
+    assert_int_equal(count_commands(&r, TSM_REC_COMPLETE), 1014);
     assert_int_equal(count_commands(&r, TSM_REC_REFUSED), 3);
     assert_string_equal(list_spans(&r, TSM_REC_RANGE), "outer,inner,open unfinished,");
     r = record("--preload", SUBJECT, "no-layers", SCENES);
     assert_string_equal(tsm_test_clean_output(r.run), plain);
-    assert_int_equal(count_commands(&r, TSM_REC_COMPLETE), 1012);
+    assert_int_equal(count_commands(&r, TSM_REC_COMPLETE), 1014);
 }
 
 TSM_TEST(layer_and_preload_together_record_once)
@@ -118,8 +118,8 @@ TSM_TEST(layer_and_preload_together_record_once)
 
 TSM_TEST(preload_finds_a_plugins_loader)
 {
-    recorded r = record("--preload", TSM_TEST_BUILD_DIR "/tests/record/record_plugin_host",
-                        TSM_TEST_BUILD_DIR "/tests/record/librecord_plugin.so", "no-layers", "open", "one");
+    recorded r = record("--preload", (TSM_TEST_BUILD_DIR "/tests/record/record_plugin_host"),
+                        (TSM_TEST_BUILD_DIR "/tests/record/librecord_plugin.so"), "no-layers", "open", "one");
     assert_whole(&r, 1);
 }
 
@@ -157,6 +157,17 @@ TSM_TEST(children_share_the_file)
             commands += ((const tsm_rec_thread *)defined(&r, TSM_REC_THREAD, c->thread, c))->process == process->id;
         assert_int_equal(commands, 1000);
     }
+}
+
+TSM_TEST(the_fit_finds_pocls_true_clock)
+{
+    tsm_test_clean_output(record(SUBJECT, "open", "many").run);
+    const char *fit =
+        tsm_test_columns(tsm_test_csv("clocks", tsm_test_path("r.tsrec")), "offset_ns,uncertainty_ns,violations");
+    char *rest;
+    long long offset = strtoll(fit, &rest, 10), uncertainty = strtoll(rest + 1, &rest, 10);
+    assert_true(llabs(offset) <= uncertainty);
+    assert_string_equal(rest, ",0\n");
 }
 
 TSM_TEST(clocks_are_tied_together)
@@ -209,6 +220,7 @@ int main(void)
         cmocka_unit_test(preload_finds_a_plugins_loader),
         cmocka_unit_test(threads_queues_and_devices_stay_apart),
         cmocka_unit_test(children_share_the_file),
+        cmocka_unit_test(the_fit_finds_pocls_true_clock),
         cmocka_unit_test(clocks_are_tied_together),
         cmocka_unit_test(a_kill_keeps_everything_up_to_it),
         cmocka_unit_test(a_command_that_never_runs_does_not_hold_up_the_exit),
