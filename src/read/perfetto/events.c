@@ -85,7 +85,7 @@ TSM_INLINE void *keep_details(tsm_pf_reading *r, const tsm_pf_event *event, tsm_
     return needed && (event->packet->flags & TSM_PF_HAS_ANNOTATIONS) ? tsm_pf_keep_details(r, event, site) : NULL;
 }
 
-TSM_INLINE tsm_span take_edge(tsm_pf_reading *r, const tsm_pf_event *event, bool begins, const tsm_pair_key *key)
+TSM_INLINE tsm_pf_spot take_edge(tsm_pf_reading *r, const tsm_pf_event *event, bool begins, const tsm_pair_key *key)
 {
     tsm_pf_site site = begins ? find_site(r, event, key ? TSM_PF_ASYNC : TSM_PF_SLICE) : (tsm_pf_site){.packed = 0};
     tsm_edge edge = {.time = event->time,
@@ -100,15 +100,15 @@ TSM_INLINE tsm_span take_edge(tsm_pf_reading *r, const tsm_pf_event *event, bool
         edge.key = *key;
     edge.args = keep_details(r, event, site);
     tsm_pairs_add(r->pairs, &edge);
-    return (tsm_span){.site = edge.site, .track = edge.track};
+    return (tsm_pf_spot){.site = edge.site, .track = edge.track};
 }
 
-tsm_span tsm_pf_take_edge(tsm_pf_reading *r, const tsm_pf_event *event, bool begins, const tsm_pair_key *key)
+tsm_pf_spot tsm_pf_take_edge(tsm_pf_reading *r, const tsm_pf_event *event, bool begins, const tsm_pair_key *key)
 {
     return take_edge(r, event, begins, key);
 }
 
-tsm_span tsm_pf_take_whole(tsm_pf_reading *r, const tsm_pf_event *event, tsm_pf_use use, int64_t end)
+tsm_pf_spot tsm_pf_take_whole(tsm_pf_reading *r, const tsm_pf_event *event, tsm_pf_use use, int64_t end)
 {
     tsm_pf_site site = find_site(r, event, use);
     tsm_span span = {.start = event->time, .end = end, .site = site.id, .track = find_track(r, event, site)};
@@ -119,7 +119,7 @@ tsm_span tsm_pf_take_whole(tsm_pf_reading *r, const tsm_pf_event *event, tsm_pf_
     else
         tsm_pf_emit(r, span, details, NULL);
     free(details);
-    return span;
+    return (tsm_pf_spot){span.site, span.track};
 }
 
 void tsm_pf_take_event(tsm_pf_reading *r, const tsm_pf_packet *packet, tsm_pf_sequence *sequence, int64_t time)

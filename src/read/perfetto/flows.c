@@ -5,7 +5,7 @@
 
 static const tsm_problem_type no_start = {TSM_REMARK, "flow event has no start", "flow events have no start"};
 
-void tsm_pf_add_flow_point(tsm_pf_reading *r, const tsm_pf_event *event, tsm_span at, tsm_pair_key id,
+void tsm_pf_add_flow_point(tsm_pf_reading *r, const tsm_pf_event *event, tsm_pf_spot at, tsm_pair_key id,
                            tsm_pf_flow_part part)
 {
     tsm_pf_flow_point point = {event->time, id.low, id.high, at.track, at.site, part};
@@ -13,7 +13,7 @@ void tsm_pf_add_flow_point(tsm_pf_reading *r, const tsm_pf_event *event, tsm_spa
         r->trace->failed |= !tsm_vec_push(&r->flow_points, point);
 }
 
-void tsm_pf_add_flows(tsm_pf_reading *r, const tsm_pf_event *event, tsm_span at)
+void tsm_pf_add_flows(tsm_pf_reading *r, const tsm_pf_event *event, tsm_pf_spot at)
 {
     static const uint64_t keys[] = {EVENT_FLOWS, EVENT_OLD_FLOWS, EVENT_LAST_FLOWS, EVENT_OLD_LAST_FLOWS};
     for (size_t i = 0; i < TSM_COUNT(keys); i++) {

@@ -83,7 +83,7 @@ static uint64_t scope_of(tsm_pf_reading *r, const tsm_pf_event *event, const leg
 }
 
 /* The older phases, S and F, are told apart by name, and the nestable ones by category. */
-static tsm_span take_async(tsm_pf_reading *r, tsm_pf_event *event, const legacy *l)
+static tsm_pf_spot take_async(tsm_pf_reading *r, tsm_pf_event *event, const legacy *l)
 {
     bool nestable = l->phase == 'b' || l->phase == 'e';
     uint64_t scope = scope_of(r, event, l, nestable ? 0 : event->name, nestable ? event->category : 0);
@@ -92,7 +92,7 @@ static tsm_span take_async(tsm_pf_reading *r, tsm_pf_event *event, const legacy 
     return tsm_pf_take_edge(r, event, l->phase == 'b' || l->phase == 'S', &key);
 }
 
-static tsm_span take_instant(tsm_pf_reading *r, tsm_pf_event *event, const legacy *l)
+static tsm_pf_spot take_instant(tsm_pf_reading *r, tsm_pf_event *event, const legacy *l)
 {
     if (l->instant_scope == GLOBAL_SCOPE)
         event->place = tsm_pf_place_of_uuid(r->places, event->packet->machine, 0);
@@ -104,7 +104,7 @@ static tsm_span take_instant(tsm_pf_reading *r, tsm_pf_event *event, const legac
 }
 
 /* False if the phase makes no span. */
-static bool take_span(tsm_pf_reading *r, tsm_pf_event *event, const legacy *l, tsm_span *at)
+static bool take_span(tsm_pf_reading *r, tsm_pf_event *event, const legacy *l, tsm_pf_spot *at)
 {
     char phase = (char)(l->phase < 128 ? l->phase : '?');
     tsm_i128 end = event->time + (tsm_i128)l->duration_us * 1000;
@@ -129,7 +129,7 @@ static bool take_span(tsm_pf_reading *r, tsm_pf_event *event, const legacy *l, t
 
 static void take_flow(tsm_pf_reading *r, const tsm_pf_event *event, const legacy *l)
 {
-    tsm_span at = {.site = tsm_pf_learn_site(r, event, TSM_PF_POINT).id};
+    tsm_pf_spot at = {.site = tsm_pf_learn_site(r, event, TSM_PF_POINT).id};
     at.track = tsm_pf_use_place(r->places, writer_of(r, event))->track;
     tsm_pair_key id = {l->id, scope_of(r, event, l, event->name, event->category)};
     tsm_trace_cover(r->trace, event->time, event->time);
@@ -152,7 +152,7 @@ static void take_metadata(tsm_pf_reading *r, const tsm_pf_event *event)
                           r->args.items[0].text);
 }
 
-static void take_bound_flow(tsm_pf_reading *r, const tsm_pf_event *event, const legacy *l, tsm_span at)
+static void take_bound_flow(tsm_pf_reading *r, const tsm_pf_event *event, const legacy *l, tsm_pf_spot at)
 {
     if (l->direction >= FLOW_IN && l->direction <= FLOW_BOTH)
         tsm_pf_add_flow_point(r, event, at, (tsm_pair_key){.low = l->bind_id},
@@ -165,7 +165,7 @@ bool tsm_pf_take_legacy(tsm_pf_reading *r, tsm_pf_event *event)
 {
     static const char phase_of_type[] = {0, 'B', 'E', 'i'};
     legacy l = decode(r, event);
-    tsm_span at;
+    tsm_pf_spot at;
     override_place(r, event, &l);
     if (l.phase == 0 && l.direction != 0 && event->packet->type < sizeof phase_of_type)
         l.phase = (uint64_t)phase_of_type[event->packet->type];

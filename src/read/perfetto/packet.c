@@ -3,7 +3,7 @@
 #include "io/input.h"
 #include "read/perfetto/perfetto.h"
 
-enum { SNIFFED_PACKETS = 32 };
+enum { SNIFFED_PACKETS = 32, AHEAD = 16 };
 
 static uint32_t flag_of_event_field(uint64_t key)
 {
@@ -37,27 +37,37 @@ static uint32_t flag_of_event_field(uint64_t key)
     }
 }
 
-/* Gives its flags. */
+/* This and the functions like it give flags. */
+TSM_INLINE uint32_t take_event_field(const tsm_wire *w, tsm_pf_packet *packet)
+{
+    if (w->key == EVENT_TYPE)
+        packet->type = (uint32_t)w->value;
+    else if (w->key == EVENT_CATEGORY_ID && packet->category_id == 0)
+        packet->category_id = w->value;
+    else if (w->key == EVENT_NAME_ID)
+        packet->name_id = w->value;
+    else if (w->key == EVENT_TRACK)
+        packet->track = w->value;
+    else
+        return flag_of_event_field(w->key);
+    return w->key == EVENT_TRACK ? TSM_PF_HAS_TRACK : 0;
+}
+
 TSM_INLINE uint32_t decode_event(tsm_str bytes, tsm_pf_packet *packet)
 {
     uint32_t flags = TSM_PF_HAS_EVENT;
     packet->event_at = (uint32_t)(bytes.data - packet->data);
     packet->event_size = (uint32_t)bytes.size;
     tsm_wire w = tsm_wire_of(bytes);
-    while (tsm_wire_next(&w)) {
-        if (w.key == EVENT_TYPE) {
-            packet->type = (uint32_t)w.value;
-        } else if (w.key == EVENT_CATEGORY_ID && packet->category_id == 0) {
-            packet->category_id = w.value;
-        } else if (w.key == EVENT_NAME_ID) {
-            packet->name_id = w.value;
-        } else if (w.key == EVENT_TRACK) {
-            packet->track = w.value;
-            flags |= TSM_PF_HAS_TRACK;
-        } else {
-            flags |= flag_of_event_field(w.key);
-        }
-    }
+    /* The SDK's order first. */
+    if (tsm_wire_next_is(&w, EVENT_TYPE))
+        flags |= take_event_field(&w, packet);
+    if (tsm_wire_next_is(&w, EVENT_CATEGORY_ID))
+        flags |= take_event_field(&w, packet);
+    if (tsm_wire_next_is(&w, EVENT_NAME_ID))
+        flags |= take_event_field(&w, packet);
+    while (tsm_wire_next(&w))
+        flags |= take_event_field(&w, packet);
     return w.at ? flags : TSM_PF_DAMAGED;
 }
 
@@ -74,35 +84,50 @@ TSM_INLINE uint32_t take_rare_field(uint64_t key, uint64_t value, tsm_pf_packet 
     return 0;
 }
 
+TSM_INLINE uint32_t take_field(const tsm_wire *w, tsm_pf_packet *packet)
+{
+    if (w->key == PACKET_TIME)
+        packet->time = w->value;
+    else if (w->key == PACKET_FLAGS)
+        return (uint32_t)w->value & (TSM_PF_CLEARS_STATE | TSM_PF_NEEDS_STATE);
+    else if (w->key == PACKET_EVENT)
+        return decode_event(tsm_wire_bytes(w), packet);
+    else if (w->key == PACKET_SEQUENCE)
+        packet->sequence = (uint32_t)w->value;
+    else
+        return take_rare_field(w->key, w->value, packet);
+    return w->key == PACKET_TIME ? TSM_PF_HAS_TIME : 0;
+}
+
+TSM_INLINE uint32_t take_if_next(tsm_wire *w, uint64_t key, tsm_pf_packet *packet)
+{
+    return tsm_wire_next_is(w, key) ? take_field(w, packet) : 0;
+}
+
 TSM_INLINE void decode(tsm_str bytes, uint64_t offset, tsm_pf_packet *packet)
 {
     *packet = (tsm_pf_packet){.data = bytes.data, .offset = offset, .size = (uint32_t)bytes.size};
-    uint32_t flags = 0;
     tsm_wire w = tsm_wire_of(bytes);
-    while (tsm_wire_next(&w)) {
-        if (w.key == PACKET_TIME) {
-            packet->time = w.value;
-            flags |= TSM_PF_HAS_TIME;
-        } else if (w.key == PACKET_FLAGS) {
-            flags |= (uint32_t)w.value & (TSM_PF_CLEARS_STATE | TSM_PF_NEEDS_STATE);
-        } else if (w.key == PACKET_EVENT) {
-            flags |= decode_event(tsm_wire_bytes(&w), packet);
-        } else if (w.key == PACKET_SEQUENCE) {
-            packet->sequence = (uint32_t)w.value;
-        } else if (w.key != PACKET_UID) {
-            flags |= take_rare_field(w.key, w.value, packet);
-        }
-    }
+    uint32_t flags = take_if_next(&w, PACKET_TIME, packet);
+    flags |= take_if_next(&w, PACKET_FLAGS, packet);
+    flags |= take_if_next(&w, PACKET_EVENT, packet);
+    flags |= take_if_next(&w, PACKET_UID, packet);
+    flags |= take_if_next(&w, PACKET_SEQUENCE, packet);
+    flags |= take_if_next(&w, PACKET_PID, packet);
+    while (tsm_wire_next(&w))
+        flags |= take_field(&w, packet);
     packet->flags = w.at && !(flags & TSM_PF_DAMAGED) ? flags : TSM_PF_DAMAGED;
 }
 
 bool tsm_pf_decode(tsm_str run, uint64_t offset, tsm_pf_packets *out)
 {
     tsm_wire w = tsm_wire_of(run);
-    for (const char *at = w.at; tsm_wire_next(&w); at = w.at) {
-        if (!tsm_vec_reserve(out, out->count + 1))
+    for (const char *at = w.at; tsm_wire_next_is(&w, TRACE_PACKET); at = w.at) {
+        if (!tsm_vec_reserve(out, out->count + 1 + AHEAD))
             return false;
         tsm_pf_packet *packet = &out->items[out->count];
+        __builtin_prefetch(packet + AHEAD, 1); /* Another core may have had these lines last. */
+        __builtin_prefetch((char *)(packet + AHEAD) - sizeof *packet / 2, 1);
         decode(tsm_wire_bytes(&w), offset + (uint64_t)(at - run.data), packet);
         out->count += packet->flags != 0;
     }

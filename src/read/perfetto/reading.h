@@ -34,6 +34,11 @@ typedef struct {
     uint32_t place;
 } tsm_pf_event;
 
+/* Where an event went, for the arrows that it carries. */
+typedef struct {
+    uint32_t site, track;
+} tsm_pf_spot;
+
 typedef enum { TSM_PF_ANYONE, TSM_PF_ROCPROF, TSM_PF_ACL } tsm_pf_producer;
 typedef enum { TSM_PF_SLICE, TSM_PF_ASYNC, TSM_PF_POINT } tsm_pf_use;
 
@@ -111,9 +116,9 @@ void tsm_pf_count_unread(tsm_pf_reading *r, const tsm_pf_packet *packet, const t
 /* The string that `id` stands for in a table such as INTERNED_NAMES. An unknown one is counted, and gives 0. */
 uint32_t tsm_pf_look_up(tsm_pf_reading *r, const tsm_pf_event *event, uint64_t table, uint64_t id);
 void tsm_pf_take_event(tsm_pf_reading *r, const tsm_pf_packet *packet, tsm_pf_sequence *sequence, int64_t time);
-/* Each gives the event's site and track, in a span. `key` is for an async edge, and otherwise NULL. */
-tsm_span tsm_pf_take_edge(tsm_pf_reading *r, const tsm_pf_event *event, bool begins, const tsm_pair_key *key);
-tsm_span tsm_pf_take_whole(tsm_pf_reading *r, const tsm_pf_event *event, tsm_pf_use use, int64_t end);
+/* Each gives the event's site and track. `key` is for an async edge, and otherwise NULL. */
+tsm_pf_spot tsm_pf_take_edge(tsm_pf_reading *r, const tsm_pf_event *event, bool begins, const tsm_pair_key *key);
+tsm_pf_spot tsm_pf_take_whole(tsm_pf_reading *r, const tsm_pf_event *event, tsm_pf_use use, int64_t end);
 
 /* legacy.c: completes the event from its legacy part. True if that has a phase, and so the event has been taken. */
 bool tsm_pf_take_legacy(tsm_pf_reading *r, tsm_pf_event *event);
@@ -149,13 +154,12 @@ void tsm_pf_take_legacy_counter(tsm_pf_reading *r, const tsm_pf_event *event, ui
 
 /* flows.c */
 
-/* `at` gives the site and the track. */
-void tsm_pf_add_flow_point(tsm_pf_reading *r, const tsm_pf_event *event, tsm_span at, tsm_pair_key id,
+void tsm_pf_add_flow_point(tsm_pf_reading *r, const tsm_pf_event *event, tsm_pf_spot at, tsm_pair_key id,
                            tsm_pf_flow_part part);
-void tsm_pf_add_flows(tsm_pf_reading *r, const tsm_pf_event *event, tsm_span at);
+void tsm_pf_add_flows(tsm_pf_reading *r, const tsm_pf_event *event, tsm_pf_spot at);
 void tsm_pf_emit_flows(tsm_pf_reading *r);
 
-TSM_INLINE void tsm_pf_take_flows(tsm_pf_reading *r, const tsm_pf_event *event, tsm_span at)
+TSM_INLINE void tsm_pf_take_flows(tsm_pf_reading *r, const tsm_pf_event *event, tsm_pf_spot at)
 {
     if ((event->packet->flags & TSM_PF_HAS_FLOWS) && tsm_emitter_needs(r->emitter, TSM_NEED_LINKS))
         tsm_pf_add_flows(r, event, at);

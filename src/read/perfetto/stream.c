@@ -4,7 +4,7 @@
 #include "io/codec.h"
 
 enum {
-    CHUNK_SIZE = 128 * 1024,
+    CHUNK_SIZE = 64 * 1024,
     LARGEST_PACKET = 64 * 1024 * 1024,
     LONGEST_HEADER = 11,
     MOST_SLOTS = 16,
@@ -76,7 +76,7 @@ static const char *cross_gap(framer *f, const char *at, const char *end)
 static const char *cross_packets(const char *at, const char *end, bool *is_cut)
 {
     for (uint64_t size; at < end && *at == TRACE_PACKET;) {
-        const char *content = tsm_wire_varint(at + 1, end, &size);
+        const char *content = tsm_wire_length(at + 1, end, &size);
         if (TSM_UNLIKELY(!content || size > LARGEST_PACKET || size > (uint64_t)(end - content))) {
             *is_cut = content ? size <= LARGEST_PACKET : end - at < LONGEST_HEADER;
             return at;

@@ -31,10 +31,14 @@ TSM_INLINE const char *tsm_wire_varint(const char *at, const char *end, uint64_t
         *value = (uint8_t)*at;
         return at + 1;
     }
-    /* The Perfetto SDK pads every nested length to four bytes. */
-    if (end - at >= 4 && memcmp(at + 1, "\x80\x80", 3) == 0) {
-        *value = (uint8_t)*at & 0x7F;
-        return at + 4;
+    uint32_t word = UINT32_MAX;
+    if (end - at >= 4)
+        memcpy(&word, at, 4);
+    uint32_t stops = ~word & 0x80808080;
+    if (TSM_LIKELY(stops != 0)) { /* Time deltas vary in length, so a loop would be mispredicted. */
+        word &= stops ^ (stops - 1);
+        *value = (word & 0x7F) | (word >> 1 & 0x7F << 7) | (word >> 2 & 0x7F << 14) | (word >> 3 & 0x7F << 21);
+        return at + (__builtin_ctz(stops) >> 3) + 1;
     }
     *value = 0;
     for (unsigned shift = 0; at < end && shift < 64; shift += 7) {
@@ -46,12 +50,24 @@ TSM_INLINE const char *tsm_wire_varint(const char *at, const char *end, uint64_t
     return NULL;
 }
 
+/* The same, but quicker for a nested length, which the Perfetto SDK pads to four bytes. */
+TSM_INLINE const char *tsm_wire_length(const char *at, const char *end, uint64_t *value)
+{
+    uint32_t word = 0;
+    if (end - at >= 4)
+        memcpy(&word, at, 4);
+    if ((word & ~0x7Fu) != 0x808080)
+        return tsm_wire_varint(at, end, value);
+    *value = word & 0x7F;
+    return at + 4;
+}
+
 TSM_INLINE const char *tsm_wire_value(const char *at, const char *end, uint64_t type, uint64_t *value)
 {
     if (TSM_LIKELY(type == 0))
         return tsm_wire_varint(at, end, value);
     if (TSM_LIKELY(type == 2)) {
-        at = tsm_wire_varint(at, end, value);
+        at = tsm_wire_length(at, end, value);
         return at && *value <= (uint64_t)(end - at) ? at + *value : NULL;
     }
     *value = 0;
@@ -70,6 +86,21 @@ TSM_INLINE bool tsm_wire_next(tsm_wire *w)
     w->at = tsm_wire_varint(w->at, w->end, &w->key);
     w->at = w->at && w->key >= TSM_VARINT(1) ? tsm_wire_value(w->at, w->end, w->key & 7, &w->value) : NULL;
     return w->at != NULL;
+}
+
+/* Takes the next field if it has this key, a constant below 2^14. Guessing the order spares most of the branches. */
+TSM_INLINE bool tsm_wire_next_is(tsm_wire *w, uint64_t key)
+{
+    ptrdiff_t size = key < 0x80 ? 1 : 2;
+    if (w->end - w->at <= size || (uint8_t)w->at[0] != (size == 1 ? key : ((key & 0x7F) | 0x80)) ||
+        (size == 2 && (uint8_t)w->at[1] != key >> 7))
+        return false;
+    const char *after = tsm_wire_value(w->at + size, w->end, key & 7, &w->value);
+    if (!after)
+        return false;
+    w->at = after;
+    w->key = key;
+    return true;
 }
 
 /* The content of a sized field. */
