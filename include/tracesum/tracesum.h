@@ -39,6 +39,9 @@ TSM_API TSM_MUST_USE tsm_status tsm_markers(tsm_text_list paths, const tsm_optio
 /* Each worker's execution, idle, overhead and fetch time, and then a row ALL for each file. */
 TSM_API TSM_MUST_USE tsm_status tsm_workers(tsm_text_list paths, const tsm_options *options, tsm_table **out,
                                             tsm_error *err);
+/* One row for each rank of a job, or for each kind of collective. */
+TSM_API TSM_MUST_USE tsm_status tsm_ranks(tsm_text_list paths, const tsm_options *options, tsm_table **out,
+                                          tsm_error *err);
 /* What changed from `paths` to `options->versus`, or, if that is empty, from the first of two paths to the second. */
 TSM_API TSM_MUST_USE tsm_status tsm_diff(tsm_text_list paths, const tsm_options *options, tsm_table **out,
                                          tsm_error *err);

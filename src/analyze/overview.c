@@ -127,6 +127,8 @@ void tsm_overview_suggest(const tsm_overview_facts *facts, const tsm_stats_rows 
     for (size_t i = 0; i < paths.count && paths.count <= MOST_PATHS_SHOWN; i++)
         tsm_add_shell_word(&words, paths.items[i]);
     const char *files = words.size ? tsm_buf_text(&words) : " FILE...";
+    if (facts->has_ranks)
+        tsm_overview_say(table, "Next", "each rank", "tracesum ranks%s", files);
     tsm_overview_say(table, "Next", "every name", "tracesum stats%s", files);
     if (facts->devices_used.count > 0) {
         bool has_markers = count_spans(rows, TSM_KINDS(TSM_KIND_MARKER)) > 0;

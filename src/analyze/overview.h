@@ -2,7 +2,8 @@
 #ifndef TSM_ANALYZE_OVERVIEW_H
 #define TSM_ANALYZE_OVERVIEW_H
 
-#include "analyze/device_usage.h"
+#include "analyze/collectives.h"
+#include "analyze/ranks.h"
 #include "analyze/stats.h"
 #include "analyze/workers.h"
 
@@ -10,7 +11,7 @@
 typedef struct {
     size_t traces;
     char description[96]; /* The first trace's. */
-    bool formats_differ;
+    bool formats_differ, has_ranks;
     bool work_is_picked; /* So the gaps in it need not be idle time. */
     int64_t rank, longest;
     uint64_t threads, devices, workers, samples;
@@ -37,6 +38,8 @@ void tsm_overview_say(tsm_table *table, const char *section, const char *name, c
 void tsm_overview_put_figure(tsm_table *table, const char *section, tsm_str name, int64_t count, int64_t total,
                              double whole);
 
+/* Nothing unless there are several ranks, whose stragglers have been found. */
+void tsm_overview_add_ranks(const tsm_rank_rows *ranks, const tsm_collective_total *collectives, tsm_table *table);
 void tsm_overview_describe(const tsm_overview_facts *facts, const tsm_stats_rows *rows, tsm_text_list paths,
                            tsm_table *table);
 void tsm_overview_add_devices(const tsm_overview_facts *facts, tsm_table *table);

@@ -60,11 +60,11 @@ typedef struct {
     uint32_t row; /* For self time: 0 until known, UINT32_MAX if the site is not chosen. */
 } tsm_stats_cell;
 
-/* Zeroed apart from the first three fields. */
+/* Zeroed apart from the first two fields. */
 typedef struct {
     const tsm_stats_plan *plan;
     tsm_selection *selection;
-    tsm_stats_rows *rows;
+    tsm_stats_rows own_rows; /* For self time: only to tell which sites share a row. */
     bool by_track;
     TSM_VEC(tsm_stats_cell) cells; /* By site, unless `by_track`. */
     tsm_map cell_of;               /* If `by_track`: from site and track. */
@@ -76,7 +76,7 @@ tsm_sink tsm_stats_sink(tsm_stats_fold *fold);
 /* Counts the chosen spans that never ended among the trace's problems. */
 void tsm_stats_fold_count_unfinished(tsm_stats_fold *fold);
 /* Moves the chosen tallies into the rows, once the trace is settled. */
-TSM_MUST_USE tsm_status tsm_stats_fold_pool(tsm_stats_fold *fold, tsm_error *err);
+TSM_MUST_USE tsm_status tsm_stats_fold_pool(tsm_stats_fold *fold, tsm_stats_rows *rows, tsm_error *err);
 void tsm_stats_fold_free(tsm_stats_fold *fold);
 
 #endif

@@ -69,8 +69,9 @@ static bool is_chosen(tsm_stats_fold *f, uint32_t site)
 static bool open_span(tsm_stats_fold *f, tsm_stats_cell *cell, const tsm_span *span)
 {
     if (cell->row == 0)
-        cell->row = is_chosen(f, span->site) ? tsm_stats_row_of(f->rows, f->plan, f->selection, span->site, span->track)
-                                             : NOT_CHOSEN;
+        cell->row = is_chosen(f, span->site)
+                        ? tsm_stats_row_of(&f->own_rows, f->plan, f->selection, span->site, span->track)
+                        : NOT_CHOSEN;
     tsm_call *call = tsm_call_open(&f->stack, span);
     if (!call || cell->row == NOT_CHOSEN)
         return call != NULL;
@@ -154,14 +155,14 @@ void tsm_stats_fold_count_unfinished(tsm_stats_fold *f)
     }
 }
 
-tsm_status tsm_stats_fold_pool(tsm_stats_fold *f, tsm_error *err)
+tsm_status tsm_stats_fold_pool(tsm_stats_fold *f, tsm_stats_rows *rows, tsm_error *err)
 {
     for (size_t i = 0; i < f->cells.count; i++) {
         tsm_stats_cell *cell = &f->cells.items[i];
         if (!cell_is_chosen(f, cell))
             continue;
-        uint32_t row = tsm_stats_row_of(f->rows, f->plan, f->selection, cell->site, cell->track);
-        if (row == 0 || !tsm_tally_absorb(&f->rows->tallies.items[row], &cell->tally, f->plan->exact))
+        uint32_t row = tsm_stats_row_of(rows, f->plan, f->selection, cell->site, cell->track);
+        if (row == 0 || !tsm_tally_absorb(&rows->tallies.items[row], &cell->tally, f->plan->exact))
             return tsm_fail_memory(err);
     }
     return tsm_trace_check(f->selection->trace, err);
@@ -175,4 +176,5 @@ void tsm_stats_fold_free(tsm_stats_fold *f)
     tsm_map_free(&f->cell_of);
     tsm_vec_free(&f->stack);
     tsm_vec_free(&f->innermost);
+    tsm_stats_rows_free(&f->own_rows);
 }

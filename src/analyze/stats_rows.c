@@ -131,7 +131,7 @@ static void put_key(const tsm_stats_plan *plan, const tsm_stats_rows *rows, tsm_
         if (field == TSM_BY_KIND)
             tsm_table_put_borrowed(table, tsm_str_of(tsm_kind_names[key.kind]));
         else if (field == TSM_BY_RANK)
-            tsm_table_put(table, key.rank < 0 ? (tsm_cell){.empty = true} : (tsm_cell){.integer = key.rank});
+            tsm_table_put_rank(table, key.rank);
         else
             tsm_table_put_text(table, tsm_string_pool_get(&rows->texts, texts[field]));
     }

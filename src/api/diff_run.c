@@ -15,12 +15,12 @@ typedef struct {
 
 static tsm_status read_stats(run *r, tsm_subject *subject, tsm_error *err)
 {
-    tsm_stats_fold fold = {.plan = &r->side->stats, .selection = &subject->selection, .rows = &r->rows};
+    tsm_stats_fold fold = {.plan = &r->side->stats, .selection = &subject->selection};
     tsm_sink sink = tsm_stats_sink(&fold);
     tsm_status status = tsm_source_scan(&subject->source, &sink, true, err);
     if (status == TSM_OK) {
         tsm_stats_fold_count_unfinished(&fold);
-        status = tsm_stats_fold_pool(&fold, err);
+        status = tsm_stats_fold_pool(&fold, &r->rows, err);
     }
     tsm_stats_fold_free(&fold);
     return status == TSM_OK ? tsm_subject_blame(subject, tsm_stats_rows_finish(&r->rows, err), err) : status;
@@ -166,7 +166,12 @@ tsm_status tsm_measure_runs(tsm_request *request, const tsm_diff_side *side, tsm
     if (side->plan->metric == TSM_METRIC_GPU)
         r.launching_kinds = request->criteria.has_kinds ? request->criteria.kinds & TSM_STACK_KINDS
                                                         : TSM_KINDS(TSM_KIND_HOST) | TSM_KINDS(TSM_KIND_MARKER);
-    tsm_visitor visitor = {
-        read_run, keep_run, release_run, &r, .needs_device_work = true, .range_kinds = r.launching_kinds};
+    tsm_visitor visitor = {read_run,
+                           keep_run,
+                           release_run,
+                           &r,
+                           .ignores_ranks = true,
+                           .needs_device_work = true,
+                           .range_kinds = r.launching_kinds};
     return tsm_request_visit(request, &visitor, err);
 }

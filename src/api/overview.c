@@ -11,7 +11,7 @@ static tsm_status answer(tsm_request *request, tsm_error *err)
 {
     if (request->options.sort)
         return tsm_fail(err, TSM_USAGE, "the overview has a fixed order; use --sort with stats");
-    tsm_survey survey = {.plan = tsm_overview_plan()};
+    tsm_survey survey = {.plan = tsm_overview_plan(), .compares_ranks = request->files.files.count > 1};
     tsm_visitor visitor = {read_trace, tsm_survey_keep, tsm_survey_release, &survey, .needs_device_work = true};
     tsm_status status = tsm_request_visit(request, &visitor, err);
     if (status == TSM_OK)

@@ -9,14 +9,14 @@
 #include <sys/stat.h>
 
 enum { MOST_PROBLEMS = 200 };
-enum { STATS, TREE, GPU, STREAMS, MARKERS, WORKERS, COUNTERS, TABLES };
+enum { STATS, TREE, GPU, STREAMS, MARKERS, WORKERS, COUNTERS, RANKS, COLLECTIVES, TABLES };
 
 static const struct {
     const char *key, *main_column;
     size_t most_rows;
 } parts[TABLES] = {{"stats", "total_ns", 3000}, {"tree", "total_ns", 5000},       {"gpu", "busy_ns", 512},
                    {"streams", "busy_ns", 512}, {"markers", "gpu_busy_ns", 1000}, {"workers", "worker", 512},
-                   {"counters", "name", 1000}};
+                   {"counters", "name", 1000},  {"ranks", "compute_ns", 2000},    {"collectives", "wait_ns", 200}};
 
 static const tsm_workers_plan by_worker = {.by = 1u << TSM_WORKERS_BY_WORKER};
 
@@ -115,12 +115,16 @@ static tsm_status make_tables(report *r, tsm_error *err)
     tsm_markers_add_columns(several, r->tables[MARKERS]);
     tsm_workers_add_columns(&by_worker, several, r->tables[WORKERS]);
     tsm_counters_add_columns(several, r->tables[COUNTERS]);
+    tsm_ranks_add_columns(false, r->tables[RANKS]);
+    tsm_collectives_add_columns(r->tables[COLLECTIVES]);
     return TSM_OK;
 }
 
 static tsm_status finish_tables(report *r, tsm_error *err)
 {
     tsm_stats_add_rows(&r->survey.plan, &r->survey.rows, r->tables[STATS]);
+    tsm_ranks_add_rows(&r->survey.job.ranks, false, r->tables[RANKS]);
+    tsm_collectives_add_rows(&r->survey.job.collectives, &r->survey.job.totals, r->tables[COLLECTIVES]);
     for (size_t i = 0; i < TABLES; i++) {
         tsm_order order;
         TSM_TRY(tsm_order_choose(r->tables[i], parts[i].main_column, NULL, parts[i].most_rows, &order, err));
@@ -138,6 +142,7 @@ static tsm_status gather(report *r, tsm_error *err)
 {
     tsm_options *options = &r->request.options;
     r->survey.plan = tsm_overview_plan();
+    r->survey.compares_ranks = r->request.files.files.count > 1;
     r->survey.plan.percentile_count = 3;
     memcpy(r->survey.plan.percentiles, (int64_t[]){50 * TSM_ONE_PERCENT, 90 * TSM_ONE_PERCENT, 99 * TSM_ONE_PERCENT},
            3 * sizeof(int64_t));

@@ -50,6 +50,15 @@ tsm_status tsm_subject_blame(const tsm_subject *subject, tsm_status status, tsm_
     return status;
 }
 
+tsm_status tsm_subject_require_work(const tsm_subject *subject, tsm_error *err)
+{
+    tsm_device_work_report(&subject->work);
+    if (subject->work.ops.count == 0)
+        return tsm_fail(err, TSM_NOT_APPLICABLE, "%s: the trace holds no device work (no kernels or copies)",
+                        subject->source.trace->path);
+    return TSM_OK;
+}
+
 tsm_status tsm_request_blame(const tsm_request *request, tsm_status status, tsm_error *err)
 {
     if (status != TSM_OK)

@@ -12,10 +12,14 @@ typedef struct {
     tsm_source source;
     tsm_selection selection;
     tsm_device_work work; /* Joined, if the visitor needs it. */
+    void *state;          /* The visitor's own. */
 } tsm_subject;
 
 /* Passes `status` on, naming the trace in a failure that came from an analysis. */
 TSM_MUST_USE tsm_status tsm_subject_blame(const tsm_subject *subject, tsm_status status, tsm_error *err);
+
+/* Counts what could not be joined among the trace's problems, and fails if it has no device work. */
+TSM_MUST_USE tsm_status tsm_subject_require_work(const tsm_subject *subject, tsm_error *err);
 
 typedef struct {
     tsm_options options; /* Whole, whichever release the caller was built against. */
@@ -28,14 +32,19 @@ typedef struct {
 } tsm_request;
 
 typedef struct {
-    /* Runs the question's passes. If this fails for a file found in a folder, the file is left out and the others
+    /* Runs the question's passes. If this fails for one file of several, the file is left out and the others
      * are still asked, so it must change nothing that outlasts the subject. May be NULL. */
     tsm_status (*read)(void *context, tsm_subject *subject, tsm_error *err);
     /* Adds what was read to the answer. A failure here ends the question. */
     tsm_status (*keep)(void *context, tsm_subject *subject, tsm_error *err);
-    /* Releases what `read` made, whether or not it was kept. May be NULL. */
+    /* Releases what `read` made, whether or not it was kept. It is given the subject's `state` if there is one, and
+     * otherwise `context`; only then may it be NULL. */
     void (*release)(void *context);
     void *context;
+    /* If not 0, each subject has this many zeroed bytes of `state`. `read` then runs for several files at once, on any
+     * thread, and must change nothing else. Settling always runs that way; `keep` never does. */
+    size_t state_size;
+    bool ignores_ranks;     /* The files are not one job, so a repeated or missing rank is worth no warning. */
     bool settle_first;      /* The trace is to be settled, and its zero known, before `read`. A window implies this. */
     bool needs_device_work; /* It is gathered in the settling pass, which this implies. */
     unsigned range_kinds;   /* See tsm_device_work. */
@@ -47,7 +56,7 @@ TSM_MUST_USE tsm_status tsm_request_open(tsm_request *request, tsm_text_list pat
                                          tsm_error *err);
 /* Checks --sort against the table's columns, so that a slip is told before a long read. */
 TSM_MUST_USE tsm_status tsm_request_choose_order(tsm_request *request, const char *main_column, tsm_error *err);
-/* Visits each trace in turn and gives its warnings. */
+/* Visits each trace, keeping them in order, and gives its warnings. */
 TSM_MUST_USE tsm_status tsm_request_visit(tsm_request *request, const tsm_visitor *visitor, tsm_error *err);
 /* Passes `status` on, naming the input in a failure that came after the traces were pooled. */
 TSM_MUST_USE tsm_status tsm_request_blame(const tsm_request *request, tsm_status status, tsm_error *err);

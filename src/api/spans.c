@@ -68,7 +68,8 @@ static tsm_status answer(tsm_request *request, spans_question *q, tsm_error *err
     tsm_listing_add_columns(q->listing, q->page);
     tsm_listing_add_columns(q->listing, request->table);
     TSM_TRY(tsm_request_choose_order(request, "duration_ns", err));
-    TSM_TRY(tsm_request_visit(request, &(tsm_visitor){.keep = list_trace, .context = q, .settle_first = true}, err));
+    TSM_TRY(tsm_request_visit(
+        request, &(tsm_visitor){.keep = list_trace, .context = q, .ignores_ranks = true, .settle_first = true}, err));
     if (q->gave_a_page)
         return TSM_OK;
     TSM_TRY(tsm_order_apply(&request->order, request->table, err));

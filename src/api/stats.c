@@ -6,28 +6,26 @@
 typedef struct {
     tsm_stats_plan plan;
     tsm_stats_rows rows;
-    tsm_stats_fold fold;
 } stats_question;
 
 static tsm_status read_trace(void *question, tsm_subject *subject, tsm_error *err)
 {
-    stats_question *q = question;
-    q->fold = (tsm_stats_fold){.plan = &q->plan, .selection = &subject->selection, .rows = &q->rows};
-    tsm_sink sink = tsm_stats_sink(&q->fold);
+    tsm_stats_fold *fold = subject->state;
+    *fold = (tsm_stats_fold){.plan = &((const stats_question *)question)->plan, .selection = &subject->selection};
+    tsm_sink sink = tsm_stats_sink(fold);
     TSM_TRY(tsm_source_scan(&subject->source, &sink, true, err));
-    tsm_stats_fold_count_unfinished(&q->fold);
+    tsm_stats_fold_count_unfinished(fold);
     return TSM_OK;
 }
 
 static tsm_status keep_trace(void *question, tsm_subject *subject, tsm_error *err)
 {
-    (void)subject;
-    return tsm_stats_fold_pool(&((stats_question *)question)->fold, err);
+    return tsm_stats_fold_pool(subject->state, &((stats_question *)question)->rows, err);
 }
 
-static void release_trace(void *question)
+static void release_trace(void *fold)
 {
-    tsm_stats_fold_free(&((stats_question *)question)->fold);
+    tsm_stats_fold_free(fold);
 }
 
 static tsm_status fill_table(tsm_request *request, stats_question *q, tsm_error *err)
@@ -36,7 +34,11 @@ static tsm_status fill_table(tsm_request *request, stats_question *q, tsm_error 
     tsm_stats_add_columns(&q->plan, request->table);
     TSM_TRY(tsm_request_choose_order(request, "total_ns", err));
     /* Self time finds each span's row as it goes, and a row by track needs the track's final name. */
-    tsm_visitor visitor = {read_trace, keep_trace, release_trace, q,
+    tsm_visitor visitor = {read_trace,
+                           keep_trace,
+                           release_trace,
+                           q,
+                           .state_size = sizeof(tsm_stats_fold),
                            .settle_first = q->plan.self && tsm_stats_groups_by(&q->plan, TSM_BY_TRACK)};
     TSM_TRY(tsm_request_visit(request, &visitor, err));
     TSM_TRY(tsm_request_blame(request, tsm_stats_rows_finish(&q->rows, err), err));

@@ -34,6 +34,7 @@ void tsm_survey_release(void *survey)
     tsm_stats_fold_free(&q->fold);
     tsm_vec_free(&q->tracks_in_use);
     tsm_vec_free(&q->usage);
+    tsm_arrivals_free(&q->arrivals);
     tsm_vec_free(&q->breakdown.groups);
     q->breakdown = (tsm_breakdown){0};
     q->samples = 0;
@@ -41,8 +42,10 @@ void tsm_survey_release(void *survey)
 
 tsm_status tsm_survey_read(tsm_survey *q, tsm_subject *subject, const tsm_sink *others, size_t count, tsm_error *err)
 {
+    if (q->compares_ranks)
+        TSM_TRY(tsm_read_arrivals(subject, false, &q->arrivals, err));
     TSM_TRY(tsm_read_workers(subject, &q->breakdown, err));
-    q->fold = (tsm_stats_fold){.plan = &q->plan, .selection = &subject->selection, .rows = &q->rows};
+    q->fold = (tsm_stats_fold){.plan = &q->plan, .selection = &subject->selection};
     q->stats = tsm_stats_sink(&q->fold);
     tsm_sink sink = {q->stats.needs | TSM_NEED_SAMPLES, q->stats.kinds, take, NULL, &(audience){q, others, count}};
     for (size_t i = 0; i < count; i++)
@@ -70,13 +73,22 @@ tsm_status tsm_survey_keep(void *survey, tsm_subject *subject, tsm_error *err)
     tsm_overview_note_trace(&q->facts, &subject->selection);
     if (!tsm_overview_note_devices(&q->facts, &q->usage, subject->source.trace))
         return tsm_fail_memory(err);
-    return tsm_stats_fold_pool(&q->fold, err);
+    const tsm_trace *trace = subject->source.trace;
+    if (q->compares_ranks) {
+        TSM_TRY(tsm_subject_blame(subject,
+                                  tsm_ranks_add(&q->job.ranks, trace->path, trace->rank, &q->usage, false, err), err));
+        TSM_TRY(tsm_collectives_add(&q->job.collectives, &q->arrivals, trace->rank, err));
+    }
+    return tsm_stats_fold_pool(&q->fold, &q->rows, err);
 }
 
 tsm_status tsm_survey_conclude(tsm_survey *q, tsm_request *request, tsm_error *err)
 {
     TSM_TRY(tsm_request_blame(request, tsm_stats_rows_finish(&q->rows, err), err));
+    TSM_TRY(tsm_job_finish(&q->job, request, err));
+    q->facts.has_ranks = q->job.ranks.rows.count > 1;
     tsm_overview_add_columns(request->table);
+    tsm_overview_add_ranks(&q->job.ranks, &q->job.totals.all, request->table);
     tsm_overview_describe(&q->facts, &q->rows, request->paths, request->table);
     tsm_overview_add_devices(&q->facts, request->table);
     tsm_overview_add_workers(&q->facts, request->table);
@@ -88,5 +100,6 @@ tsm_status tsm_survey_conclude(tsm_survey *q, tsm_request *request, tsm_error *e
 void tsm_survey_free(tsm_survey *q)
 {
     tsm_stats_rows_free(&q->rows);
+    tsm_job_free(&q->job);
     tsm_overview_facts_free(&q->facts);
 }

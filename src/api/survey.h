@@ -3,11 +3,13 @@
 #define TSM_API_SURVEY_H
 
 #include "analyze/overview.h"
-#include "api/request.h"
+#include "api/job.h"
 
-/* Zeroed apart from `plan`, which is at least tsm_overview_plan. */
+/* Zeroed apart from the first two fields. */
 typedef struct {
-    tsm_stats_plan plan;
+    tsm_stats_plan plan; /* At least tsm_overview_plan. */
+    bool compares_ranks;
+    tsm_job job;
     tsm_stats_rows rows;
     tsm_overview_facts facts;
     /* Of the trace being read. */
@@ -16,6 +18,7 @@ typedef struct {
     TSM_VEC(bool) tracks_in_use;
     tsm_usage_list usage;
     tsm_breakdown breakdown;
+    tsm_arrivals arrivals;
     uint64_t samples;
 } tsm_survey;
 

@@ -1,112 +1,74 @@
-/* visit.c: takes a request's files in turn: opens each, finds its window, asks the question, gives its warnings. */
-#include "api/request.h"
+/* visit.c: spreads a request's files over threads, and adds each to the answer in its turn, on the calling thread. */
+#include "api/subject.h"
 
-#include "analyze/window.h"
+#include "analyze/roster.h"
+#include "base/pipeline.h"
 
-#include <sys/stat.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+typedef struct {
+    tsm_workbench bench;
+    tsm_subject subject;
+    size_t file;
+    tsm_status status;
+    tsm_error error;
+} slot;
 
 typedef struct {
     tsm_request *request;
     const tsm_visitor *visitor;
-    bool has_shared_zero;
-    tsm_i128 shared_zero; /* On the clock that the files share. */
-    tsm_source *held;     /* By file, when a zero is shared: pipes stay open, since they cannot be opened twice. */
+    tsm_shared_zero zero;
+    slot *slots;
+    size_t slot_count, threads_a_file;
+    pthread_t caller;
+    atomic_bool stopping;
+    tsm_roster roster;
     size_t visited, passed_over, left_out;
 } walk;
 
-static tsm_status open_source(tsm_request *request, const char *path, tsm_source *source, tsm_error *err)
+/* The caller's callback runs only on the caller's thread, but its answer stops every file. */
+static bool relay_progress(void *context, const char *path, uint64_t done, uint64_t total)
 {
-    TSM_TRY(tsm_source_open(source, path, &request->options, err));
-    if (tsm_criteria_change_names(&request->criteria)) {
-        source->trace->rename = tsm_criteria_rename;
-        source->trace->rename_context = &request->criteria;
-    }
-    return TSM_OK;
+    walk *w = context;
+    const tsm_options *options = &w->request->options;
+    if (options->on_progress && pthread_equal(pthread_self(), w->caller) &&
+        !options->on_progress(options->context, path, done, total))
+        w->stopping = true;
+    return !w->stopping;
 }
 
-static bool is_pipe(const tsm_source *source, const char *path)
+static bool assign_file(void *context, size_t at, uint64_t file)
 {
-    return strcmp(path, "-") == 0 || !tsm_input_is_file(source->input, path);
+    walk *w = context;
+    w->slots[at].file = (size_t)file;
+    return file < w->request->files.files.count;
 }
 
-/* A file that fails here fails again when its turn comes, and is dealt with then. A pipe has no second turn. */
-static tsm_status see_zero_of(walk *w, size_t file, tsm_error *err)
+static tsm_status read_subject(const walk *w, slot *s)
 {
-    const tsm_listed_file *listed = &w->request->files.files.items[file];
-    tsm_source *source = &w->held[file];
-    tsm_status status = open_source(w->request, listed->path, source, err);
-    if (status == TSM_OK)
-        status = tsm_source_scan(source, NULL, false, err);
-    if (status == TSM_OK && (source->trace->has_origin || source->trace->first <= source->trace->last)) {
-        tsm_i128 zero = (tsm_i128)source->trace->base_time + tsm_trace_zero(source->trace);
-        w->shared_zero = w->has_shared_zero ? TSM_MIN(w->shared_zero, zero) : zero;
-        w->has_shared_zero = true;
-    }
-    if (status != TSM_OK || !is_pipe(source, listed->path))
-        tsm_source_close(source);
-    return listed->from_folder && status != TSM_STOPPED ? TSM_OK : status;
-}
-
-static tsm_status find_shared_zero(walk *w, tsm_error *err)
-{
-    w->held = calloc(w->request->files.files.count, sizeof *w->held);
-    if (!w->held)
-        return tsm_fail_memory(err);
-    for (size_t file = 0; file < w->request->files.files.count; file++)
-        TSM_TRY(see_zero_of(w, file, err));
-    return TSM_OK;
-}
-
-static tsm_status set_zero(const walk *w, tsm_selection *selection, tsm_error *err)
-{
-    const tsm_trace *trace = selection->trace;
-    tsm_i128 zero = w->has_shared_zero ? w->shared_zero - trace->base_time : tsm_trace_zero(trace);
-    if (zero <= -TSM_TIME_LIMIT || zero >= TSM_TIME_LIMIT)
-        return tsm_fail(err, TSM_LIMIT, "its clock is too far from the other files' for --align clock");
-    selection->zero = (int64_t)zero;
-    return TSM_OK;
-}
-
-static tsm_status apply_findings(const walk *w, tsm_subject *subject, tsm_window_finder *finder, tsm_error *err)
-{
-    TSM_TRY(set_zero(w, &subject->selection, err));
-    TSM_TRY(tsm_window_apply(finder, err));
-    TSM_TRY(tsm_device_work_join(&subject->work, err));
-    return w->request->criteria.within ? tsm_device_work_narrow(&subject->work, &subject->selection, err) : TSM_OK;
-}
-
-static tsm_status settle(const walk *w, tsm_subject *subject, tsm_error *err)
-{
-    tsm_window_finder finder = {.selection = &subject->selection};
-    subject->work = (tsm_device_work){.trace = subject->source.trace, .range_kinds = w->visitor->range_kinds};
-    tsm_sink_pair pair = {tsm_window_sink(&finder), tsm_device_work_sink(&subject->work)};
-    tsm_sink sink = w->visitor->needs_device_work || w->request->criteria.within ? tsm_sink_both(&pair) : pair.first;
-    tsm_status status = tsm_source_scan(&subject->source, &sink, w->visitor->reads_no_more, err);
-    if (status == TSM_OK)
-        status = tsm_subject_blame(subject, apply_findings(w, subject, &finder, err), err);
-    tsm_window_finder_free(&finder);
-    return status;
-}
-
-static bool must_settle(const walk *w)
-{
-    return w->visitor->settle_first || w->visitor->needs_device_work || tsm_criteria_limit_time(&w->request->criteria);
-}
-
-static tsm_status read_subject(walk *w, size_t file, tsm_subject *subject, tsm_error *err)
-{
-    if (w->held && w->held[file].input) {
-        subject->source = w->held[file];
-        w->held[file] = (tsm_source){0};
-    } else {
-        TSM_TRY(open_source(w->request, w->request->files.files.items[file].path, &subject->source, err));
-    }
-    subject->selection = tsm_selection_of(subject->source.trace, &w->request->criteria);
-    if (must_settle(w))
-        TSM_TRY(settle(w, subject, err));
     if (w->visitor->read)
-        TSM_TRY(w->visitor->read(w->visitor->context, subject, err));
-    return tsm_source_check(&subject->source, err);
+        TSM_TRY(w->visitor->read(w->visitor->context, &s->subject, &s->error));
+    return tsm_source_check(&s->subject.source, &s->error);
+}
+
+static void prepare_file(void *context, size_t at, uint64_t file)
+{
+    walk *w = context;
+    slot *s = &w->slots[at];
+    s->bench.options.threads = w->threads_a_file;
+    s->status = tsm_subject_open(&s->subject, w->request, (size_t)file, w->visitor, &w->zero, &s->bench, &s->error);
+    if (s->status == TSM_OK && w->visitor->state_size > 0)
+        s->status = read_subject(w, s);
+}
+
+static void release_slot(const walk *w, slot *s)
+{
+    if (s->subject.state)
+        w->visitor->release(s->subject.state);
+    tsm_subject_close(&s->subject);
 }
 
 static bool is_output(const tsm_request *request, const tsm_source *source)
@@ -114,93 +76,144 @@ static bool is_output(const tsm_request *request, const tsm_source *source)
     return request->options.output && source->input && tsm_input_is_file(source->input, request->options.output);
 }
 
-/* A folder's other files are counted. A trace in it that cannot be read is named, and is an error under --strict. */
-static tsm_status forgive(walk *w, bool foreign, tsm_status status, const tsm_error *err)
+/* A folder's other files are counted. One bad trace among several is named, and is an error under --strict. */
+static tsm_status forgive(walk *w, bool passes_over, tsm_status status, const tsm_error *err)
 {
-    if (foreign) {
+    if (passes_over) {
         w->passed_over++;
         return TSM_OK;
     }
-    if (w->request->options.strict || status == TSM_USAGE || status == TSM_NO_MEMORY || status == TSM_STOPPED)
+    if (!w->request->several || w->request->options.strict || status == TSM_USAGE || status == TSM_NO_MEMORY ||
+        status == TSM_STOPPED)
         return status;
     tsm_warn(&w->request->options, "%s; the file is left out", err->message);
     w->left_out++;
     return TSM_OK;
 }
 
-static tsm_status keep_subject(walk *w, tsm_subject *subject, tsm_error *err)
+static tsm_status keep_subject(walk *w, slot *s, tsm_error *err)
 {
-    TSM_TRY(w->visitor->keep(w->visitor->context, subject, err));
-    TSM_TRY(tsm_source_check(&subject->source, err));
-    TSM_TRY(tsm_criteria_check(&w->request->criteria, err));
-    tsm_source_warn(&subject->source);
+    const tsm_trace *trace = s->subject.source.trace;
+    TSM_TRY(w->visitor->keep(w->visitor->context, &s->subject, err));
+    TSM_TRY(tsm_source_check(&s->subject.source, err));
+    TSM_TRY(tsm_criteria_check(&s->bench.criteria, err));
+    s->subject.source.options = &w->request->options;
+    tsm_source_warn(&s->subject.source);
     w->visited++;
-    return TSM_OK;
+    return tsm_roster_add(&w->roster, trace->rank, trace->world_size) ? TSM_OK : tsm_fail_memory(err);
 }
 
-static tsm_status visit_file(walk *w, size_t file, tsm_error *err)
+static tsm_status finish_file(walk *w, slot *s, tsm_error *err)
 {
-    tsm_subject subject = {0};
-    tsm_status status = read_subject(w, file, &subject, err);
-    bool foreign = status == TSM_UNSUPPORTED && (!subject.source.reader || subject.source.reader->guesses);
-    if (!foreign && is_output(w->request, &subject.source))
+    const tsm_source *source = &s->subject.source;
+    bool from_folder = w->request->files.files.items[s->file].from_folder;
+    s->bench.options.threads = w->request->options.threads;
+    if (s->status == TSM_OK && w->visitor->state_size == 0)
+        s->status = read_subject(w, s);
+    bool foreign = s->status == TSM_UNSUPPORTED && (!source->reader || source->reader->guesses);
+    tsm_status status = s->status;
+    if (status != TSM_OK)
+        *err = s->error;
+    if (!(foreign && from_folder) && is_output(w->request, source) && (!foreign || w->request->several))
         status = tsm_fail(err, TSM_IO, "%s: it is one of the traces, so it will not be overwritten",
                           w->request->options.output);
-    else if (status == TSM_OK)
-        status = keep_subject(w, &subject, err);
-    else if (w->request->files.files.items[file].from_folder)
-        status = forgive(w, foreign, status, err);
-    if (w->visitor->release)
+    else
+        status = status == TSM_OK ? keep_subject(w, s, err) : forgive(w, foreign && from_folder, status, err);
+    if (w->visitor->state_size == 0 && w->visitor->release)
         w->visitor->release(w->visitor->context);
-    tsm_device_work_free(&subject.work);
-    tsm_selection_free(&subject.selection);
-    tsm_source_close(&subject.source);
+    release_slot(w, s);
     return status;
 }
 
-static tsm_status conclude(const walk *w, tsm_error *err)
+static void warn_of_ranks(walk *w)
 {
-    size_t others = w->passed_over + w->request->files.passed_over;
+    tsm_buf text = {0};
+    for (int missing = 0; missing < 2 && !w->visitor->ignores_ranks; missing++, text.size = 0) {
+        (missing ? tsm_roster_describe_missing : tsm_roster_describe_repeats)(&w->roster, &text);
+        if (text.size > 0)
+            tsm_warn(&w->request->options, "%s", tsm_buf_text(&text));
+    }
+    tsm_buf_free(&text);
+}
+
+static tsm_status conclude(walk *w, tsm_error *err)
+{
+    const tsm_request *request = w->request;
+    size_t others = w->passed_over + request->files.passed_over;
+    if (w->visited == 0 && w->left_out > 0)
+        return tsm_request_blame(request, tsm_fail(err, TSM_NOT_APPLICABLE, "every file was left out"), err);
     if (w->visited == 0)
-        return tsm_fail(err, TSM_NOT_APPLICABLE, "%s: the folder holds no trace that %s", w->request->paths.items[0],
-                        w->left_out > 0 ? "could answer" : "tracesum reads");
+        return tsm_fail(err, TSM_NOT_APPLICABLE, "%s: the folder holds no trace that tracesum reads",
+                        request->paths.items[0]);
     if (others > 0)
-        tsm_warn(&w->request->options, "%zu %s passed over", others,
+        tsm_warn(&request->options, "%zu %s passed over", others,
                  others == 1 ? "file that is not a trace was" : "files that are not traces were");
-    if (w->request->files.repeated > 0)
-        tsm_warn(&w->request->options, "each file is read once, so %zu repeated %s passed over",
-                 w->request->files.repeated, w->request->files.repeated == 1 ? "name was" : "names were");
+    if (request->files.repeated > 0)
+        tsm_warn(&request->options, "each file is read once, so %zu repeated %s passed over", request->files.repeated,
+                 request->files.repeated == 1 ? "name was" : "names were");
+    warn_of_ranks(w);
     return TSM_OK;
 }
 
 /* A slip in the last name is told before the first file is read, and before any of its rows are given. */
-static tsm_status check_named_files(tsm_request *request, tsm_error *err)
+static tsm_status check_names(const tsm_file_list *list, tsm_error *err)
 {
-    for (size_t file = 1; file < request->files.files.count; file++) {
-        const tsm_listed_file *listed = &request->files.files.items[file];
-        struct stat about;
-        if (listed->from_folder || strcmp(listed->path, "-") == 0 ||
-            (stat(listed->path, &about) == 0 && !S_ISREG(about.st_mode)))
-            continue;
-        tsm_source source;
-        tsm_status status = open_source(request, listed->path, &source, err);
-        tsm_source_close(&source);
-        TSM_TRY(status);
+    for (size_t file = 0; file < list->files.count && list->files.count > 1; file++) {
+        const tsm_listed_file *listed = &list->files.items[file];
+        if (!listed->from_folder && strcmp(listed->path, "-") != 0 && access(listed->path, F_OK) != 0)
+            return tsm_fail_errno(err, errno, "%s", listed->path);
     }
     return TSM_OK;
 }
 
+/* One slot more than there are threads lets the others go on while the caller adds a file to the answer. */
+static tsm_status make_slots(walk *w, size_t files_at_once, tsm_error *err)
+{
+    if (!(w->slots = calloc(files_at_once + 1, sizeof *w->slots)))
+        return tsm_fail_memory(err);
+    while (w->slot_count <= files_at_once) {
+        tsm_workbench *bench = &w->slots[w->slot_count++].bench;
+        bench->options = w->request->options;
+        bench->options.on_warning = NULL;
+        bench->options.on_progress = relay_progress;
+        bench->options.context = w;
+        TSM_TRY(tsm_criteria_parse(&bench->options, &bench->criteria, err));
+    }
+    return TSM_OK;
+}
+
+static tsm_status visit_files(walk *w, tsm_error *err)
+{
+    size_t threads = tsm_thread_count(&w->request->options),
+           at_once = TSM_MAX(TSM_MIN(threads, w->request->files.files.count), 1);
+    w->threads_a_file = (threads + at_once - 1) / at_once;
+    TSM_TRY(make_slots(w, at_once, err));
+    tsm_pipeline_plan plan = {
+        w, assign_file, prepare_file, w->slot_count, .threads = (unsigned)at_once, .chunks_are_long = true};
+    tsm_pipeline *pipeline;
+    TSM_TRY(tsm_pipeline_start(&plan, &pipeline, err));
+    tsm_status status = TSM_OK;
+    for (size_t at; status == TSM_OK && tsm_pipeline_next(pipeline, &at);)
+        status = finish_file(w, &w->slots[at], err);
+    w->stopping = true;
+    tsm_pipeline_stop(pipeline);
+    return status;
+}
+
 tsm_status tsm_request_visit(tsm_request *request, const tsm_visitor *visitor, tsm_error *err)
 {
-    walk w = {.request = request, .visitor = visitor};
-    size_t count = request->files.files.count;
-    tsm_status status = check_named_files(request, err);
-    if (status == TSM_OK && request->criteria.shared_clock && count > 1 && must_settle(&w))
-        status = find_shared_zero(&w, err);
-    for (size_t file = 0; status == TSM_OK && file < count; file++)
-        status = visit_file(&w, file, err);
-    for (size_t file = 0; w.held && file < count; file++)
-        tsm_source_close(&w.held[file]);
-    free(w.held);
-    return status == TSM_OK ? conclude(&w, err) : status;
+    walk w = {.request = request, .visitor = visitor, .caller = pthread_self()};
+    tsm_status status;
+    if ((status = check_names(&request->files, err)) == TSM_OK &&
+        (status = tsm_shared_zero_find(&w.zero, request, visitor, err)) == TSM_OK &&
+        (status = visit_files(&w, err)) == TSM_OK)
+        status = conclude(&w, err);
+    for (size_t at = 0; at < w.slot_count; at++) {
+        release_slot(&w, &w.slots[at]);
+        tsm_criteria_free(&w.slots[at].bench.criteria);
+    }
+    free(w.slots);
+    tsm_shared_zero_free(&w.zero);
+    tsm_vec_free(&w.roster.ranks);
+    return status;
 }

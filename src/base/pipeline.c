@@ -139,6 +139,8 @@ tsm_status tsm_pipeline_start(const tsm_pipeline_plan *plan, tsm_pipeline **out,
     pthread_mutex_init(&p->lock, NULL);
     pthread_cond_init(&p->job_ready, NULL);
     pthread_cond_init(&p->chunk_done, NULL);
+    if (plan->chunks_are_long)
+        start_helpers(p);
     *out = p;
     return TSM_OK;
 }
@@ -160,7 +162,7 @@ bool tsm_pipeline_next(tsm_pipeline *p, size_t *slot)
     if (ready) {
         *slot = p->given++ % p->plan.slot_count;
         /* Small inputs are the usual ones, and are done before a thread would have started. */
-        if (p->given == 2)
+        if (p->given == 2 && !p->plan.chunks_are_long)
             start_helpers(p);
         wake_for_other_jobs(p);
     }

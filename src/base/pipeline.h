@@ -24,6 +24,7 @@ typedef struct {
     /* If not 0, `work` on chunk n waits for `work` on chunk n - lanes: for interleaved streams with state. */
     size_t lanes;
     unsigned threads;
+    bool chunks_are_long; /* The threads start at once, not after a few chunks have shown them to be worth it. */
 } tsm_pipeline_plan;
 
 TSM_MUST_USE tsm_status tsm_pipeline_start(const tsm_pipeline_plan *plan, tsm_pipeline **out, tsm_error *err);

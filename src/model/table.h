@@ -88,6 +88,12 @@ static inline void tsm_table_put_empty(tsm_table *table)
     tsm_table_put(table, (tsm_cell){.empty = true});
 }
 
+/* Empty if it is negative, which means none. */
+static inline void tsm_table_put_rank(tsm_table *table, int64_t rank)
+{
+    tsm_table_put(table, rank < 0 ? (tsm_cell){.empty = true} : (tsm_cell){.integer = rank});
+}
+
 /* `text` must have a NUL after it and outlive the row. */
 static inline void tsm_table_put_borrowed(tsm_table *table, tsm_str text)
 {

@@ -52,6 +52,7 @@ typedef struct {
     const char *path;     /* For messages; borrowed. */
     char description[96]; /* The format, with its version or producer: "Tracy 0.11.1". */
     int64_t rank;         /* -1 if the trace states none. */
+    int64_t world_size;   /* The ranks of its job; 0 if unknown. */
     int64_t first, last;  /* Of every valid time in the file, whatever was asked for; first > last if there is none. */
     int64_t origin;       /* The time shown as zero, if `has_origin`; otherwise `first` is. */
     int64_t base_time;    /* Added to a time, gives the clock that the files of one run share. */

@@ -59,3 +59,24 @@ void tsm_name_device_tracks(tsm_trace *trace)
             name_after_id(trace, track, track->type == TSM_TRACK_DEVICE ? "GPU " : "stream ");
     }
 }
+
+static tsm_str text_of(const tsm_detail *detail, const char *key)
+{
+    for (size_t i = 0; i < detail->arg_count; i++) {
+        const tsm_arg *arg = &detail->args[i];
+        if (tsm_str_is(arg->key, key) && (arg->type == TSM_ARG_TEXT || arg->type == TSM_ARG_JSON))
+            return arg->text;
+    }
+    return TSM_STR("");
+}
+
+bool tsm_name_collective(tsm_str kernel, const tsm_detail *detail, tsm_str *name, tsm_buf *group)
+{
+    tsm_str stated = text_of(detail, "Collective name"), members = text_of(detail, "Process Group Ranks");
+    *name = stated.size > 0 ? stated : kernel;
+    tsm_buf_add(group, text_of(detail, "Process Group Name"));
+    tsm_buf_add_text(group, group->size > 0 && members.size > 0 ? " " : "");
+    tsm_buf_add(group, members);
+    return !tsm_str_starts(stated, "send") && !tsm_str_starts(stated, "recv") &&
+           !tsm_str_contains(*name, TSM_STR("SendRecv"));
+}

@@ -81,7 +81,7 @@ static void set_base_time(tsm_trace *trace, tsm_str text, int scale)
 
 void tsm_chrome_note_member(tsm_chrome_dialect *dialect, tsm_json *json, tsm_str key, tsm_json_value value)
 {
-    int64_t rank;
+    int64_t rank, world_size;
     suspect(dialect, find_member(key)->producer);
     if (tsm_str_is(key, "baseTimeNanoseconds"))
         set_base_time(dialect->trace, value.text, 0);
@@ -91,6 +91,8 @@ void tsm_chrome_note_member(tsm_chrome_dialect *dialect, tsm_json *json, tsm_str
         set_base_time(dialect->trace, pick_one(json, value, TSM_STR("baseTimeNanoseconds")), 0);
     else if (tsm_str_is(key, "distributedInfo") && tsm_parse_int(pick_one(json, value, TSM_STR("rank")), &rank))
         dialect->trace->rank = TSM_MAX(rank, -1);
+    if (tsm_str_is(key, "distributedInfo") && tsm_parse_int(pick_one(json, value, TSM_STR("world_size")), &world_size))
+        dialect->trace->world_size = TSM_MAX(world_size, 0);
 }
 
 void tsm_chrome_note_metadata(tsm_chrome_dialect *dialect, tsm_str name, tsm_str value)
