@@ -68,6 +68,8 @@ static tsm_status fill_table(tsm_request *request, ranks_question *q, tsm_error 
         tsm_collectives_add_rows(&q->job.collectives, &q->job.totals, request->table);
     else
         tsm_ranks_add_rows(&q->job.ranks, q->by == BY_STEP, request->table);
+    if (q->by == BY_COLLECTIVE && tsm_table_row_count(request->table) == 0)
+        tsm_table_add_note(request->table, "No collective was found on two or more ranks.");
     return tsm_order_apply(&request->order, request->table, err);
 }
 

@@ -77,6 +77,5 @@ bool tsm_name_collective(tsm_str kernel, const tsm_detail *detail, tsm_str *name
     tsm_buf_add(group, text_of(detail, "Process Group Name"));
     tsm_buf_add_text(group, group->size > 0 && members.size > 0 ? " " : "");
     tsm_buf_add(group, members);
-    return !tsm_str_starts(stated, "send") && !tsm_str_starts(stated, "recv") &&
-           !tsm_str_contains(*name, TSM_STR("SendRecv"));
+    return !tsm_str_starts(stated, "send") && !tsm_str_starts(stated, "recv");
 }
