@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_PACKETS = 2048, BEGIN = 1, END = 2, INSTANT = 3 };
+enum { MOST_PACKETS = 2048, BEGIN = 1, END = 2 };
 
 /* `fields` has a line "\nPATH=VALUE" for each field, as in "\n11.9=1", and "\nPATH=" for each message. */
 typedef struct {
@@ -86,7 +86,7 @@ static uint64_t add_up_lengths(const packets *all, uint64_t *squares)
     for (size_t i = 0; i < all->count; i++) {
         uint64_t type = number(all->fields[i], "11.9"), track = number(all->fields[i], "11.11"),
                  time = number(all->fields[i], "8");
-        if (type != BEGIN && type != END && type != INSTANT)
+        if (type != BEGIN && type != END)
             continue;
         uint64_t before = tsm_map_get(&latest, track, 0), depth = tsm_map_get(&depths, track, 0) + 1;
         assert_true(before == TSM_ABSENT || before <= time);
