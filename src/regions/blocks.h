@@ -3,7 +3,7 @@
 #ifndef TSM_REGIONS_BLOCKS_H
 #define TSM_REGIONS_BLOCKS_H
 
-#include "base/error.h"
+#include "base/buf.h"
 #include "base/map.h"
 #include "base/string_pool.h"
 
@@ -21,6 +21,7 @@ typedef struct {
     TSM_VEC(tsm_block) list;
     tsm_string_pool names;
     tsm_block_source source;
+    tsm_buf text;                /* A Nugget table as it was read, since its passes want a copy. */
     TSM_VEC(uint32_t) small_ids; /* By id: one more than the index, or 0. */
     tsm_map large_ids;
 } tsm_blocks;

@@ -2,6 +2,7 @@
 #ifndef TSM_REGIONS_PROFILE_H
 #define TSM_REGIONS_PROFILE_H
 
+#include "io/input.h"
 #include "regions/blocks.h"
 
 #include <tracesum/options.h>
@@ -56,6 +57,9 @@ enum {
  * callbacks apply, and its `output` must not be an input. Close the profile even after a failure. */
 TSM_MUST_USE tsm_status tsm_profile_open(tsm_profile *profile, tsm_text_list paths, const tsm_options *options,
                                          unsigned flags, tsm_error *err);
+/* The same for an input that is open at its first byte, and is now the profile's. `path` is borrowed. */
+TSM_MUST_USE tsm_status tsm_profile_adopt(tsm_profile *profile, const char *path, tsm_input *input,
+                                          const tsm_options *options, unsigned flags, tsm_error *err);
 /* `*region` is borrowed until the next call, and NULL after the last. The end of the first pass gives the warnings,
  * and fails if nothing ran in any region. */
 TSM_MUST_USE tsm_status tsm_profile_next(tsm_profile *profile, const tsm_region **region, tsm_error *err);
