@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.16)
-project(tracesum VERSION 0.1.0 LANGUAGES C)
+project(tracesum VERSION 0.1.0 DESCRIPTION "Says where the time went in a CPU or GPU run" LANGUAGES C)
+string(COMPARE EQUAL ${PROJECT_SOURCE_DIR} ${CMAKE_SOURCE_DIR} is_top_level)
 
 option(TRACESUM_TESTS "Build the tests (needs cmocka)" OFF)
 option(TRACESUM_BENCH "Build the benchmark's programs" OFF)
@@ -7,8 +8,11 @@ option(TRACESUM_WERROR "Treat compiler warnings as errors" OFF)
 option(TRACESUM_ISAL "Inflate gzip with ISA-L where it is installed, instead of zlib" ON)
 set(TRACESUM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
-if(NOT CMAKE_BUILD_TYPE)
+if(NOT CMAKE_BUILD_TYPE AND is_top_level)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+elseif(NOT CMAKE_BUILD_TYPE)
+    # A parent project's build type is not ours to set, but we are still optimised without one.
+    add_compile_options($<$<CONFIG:>:-O2>)
 endif()
 # Assertions stay on: they guard our own contracts, and a wrong figure is worse than a stop.
 set(CMAKE_C_FLAGS_RELEASE "-O2 -g1")
@@ -54,9 +58,11 @@ file(GLOB_RECURSE program_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(tracesum ${program_sources})
 target_link_libraries(tracesum PRIVATE tracesum_library)
 # Under another tool's name, the program stands in for that tool.
-add_custom_command(TARGET tracesum POST_BUILD
-    COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:tracesum> $<TARGET_FILE_DIR:tracesum>/tracy-csvexport
-    COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:tracesum> $<TARGET_FILE_DIR:tracesum>/pj_dump)
+set(link_names tracy-csvexport pj_dump)
+foreach(name ${link_names})
+    add_custom_command(TARGET tracesum POST_BUILD
+        COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:tracesum> $<TARGET_FILE_DIR:tracesum>/${name})
+endforeach()
 
 find_path(OPENCL_HEADERS CL/cl_layer.h DOC "The OpenCL headers, which only the recorder needs")
 find_library(OPENCL_LOADER OpenCL DOC "An OpenCL loader, for the recorder's tests and benchmark")
@@ -69,10 +75,13 @@ if(OPENCL_HEADERS)
     add_subdirectory(record)
 endif()
 
-# LINK_ONLY keeps src/ off its include path, which proves that the public headers are enough.
-add_executable(example-stats examples/stats.c)
-target_include_directories(example-stats PRIVATE include)
-target_link_libraries(example-stats PRIVATE $<LINK_ONLY:tracesum_library>)
+include(cmake/library.cmake)
+include(cmake/install.cmake)
+
+if(is_top_level)
+    add_executable(example-stats examples/stats.c)
+    target_link_libraries(example-stats PRIVATE tracesum::tracesum)
+endif()
 
 if(TRACESUM_TESTS)
     enable_testing()

@@ -8,4 +8,3 @@ target_link_libraries(tracesum_recorder PRIVATE opencl_headers Threads::Threads 
 # Drivers hold its callbacks, so it must outlast a dlclose.
 target_link_options(tracesum_recorder PRIVATE LINKER:-z,nodelete)
 add_dependencies(tracesum tracesum_recorder)
-install(TARGETS tracesum_recorder LIBRARY DESTINATION lib/tracesum)
