@@ -53,6 +53,8 @@ typedef struct {
     /* For the questions about regions. */
     const char *blocks, *warmup;
     const char *rule, *length, *window, *out_dir, *name, *only;
+    bool fit_weights;
+    const char *k, *max_k, *target_error, *simpoints, *weights;
 } tsm_options;
 
 #define TSM_OPTIONS_INIT \

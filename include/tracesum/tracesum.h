@@ -50,6 +50,9 @@ TSM_API size_t tsm_diff_regressions(const tsm_table *table);
 /* How each device's clock fits the host's, in a raw recording or a table of stamps. */
 TSM_API TSM_MUST_USE tsm_status tsm_clocks(tsm_text_list paths, const tsm_options *options, tsm_table **out,
                                            tsm_error *err);
+/* A few weighted regions that stand for a basic-block profile. Also writes `options->simpoints` and `->weights`. */
+TSM_API TSM_MUST_USE tsm_status tsm_region_select(tsm_text_list paths, const tsm_options *options, tsm_table **out,
+                                                  tsm_error *err);
 
 /* `page` is borrowed for the call. Any status but TSM_OK ends the question, which then returns it. */
 typedef tsm_status (*tsm_page_callback)(void *context, const tsm_table *page, tsm_error *err);

@@ -259,3 +259,34 @@ void tsm_output_close(tsm_output *output)
     free(output->shown);
     free(output);
 }
+
+/* The folder that a file would be put in, and its name there. False for what is written in place. */
+static bool find_place(const char *path, tsm_buf *target, struct stat *folder, tsm_str *name)
+{
+    if (!path || strcmp(path, "-") == 0 || (stat(path, folder) == 0 && !S_ISREG(folder->st_mode)))
+        return false;
+    tsm_buf_add_text(target, path);
+    if (follow_links(target) != 0 || descriptor_named(tsm_buf_str(target)) >= 0)
+        return false;
+    tsm_str parent = folder_of(tsm_buf_str(target));
+    *name = tsm_str_skip(tsm_buf_str(target), parent.size);
+    tsm_buf dot = {0};
+    tsm_buf_add(&dot, parent);
+    tsm_buf_add_char(&dot, '.');
+    bool found = stat(tsm_buf_text(&dot), folder) == 0;
+    tsm_buf_free(&dot);
+    return found;
+}
+
+bool tsm_outputs_collide(const char *a, const char *b)
+{
+    tsm_buf targets[2] = {{0}};
+    struct stat folders[2];
+    tsm_str names[2];
+    bool same = find_place(a, &targets[0], &folders[0], &names[0]) &&
+                find_place(b, &targets[1], &folders[1], &names[1]) && folders[0].st_dev == folders[1].st_dev &&
+                folders[0].st_ino == folders[1].st_ino && tsm_str_equal(names[0], names[1]);
+    tsm_buf_free(&targets[0]);
+    tsm_buf_free(&targets[1]);
+    return same;
+}

@@ -1,0 +1,74 @@
+#include "regions/select/matrix.h"
+
+/* Keeps the sums of rounded shares, and of rounded weights, within their types. */
+enum { MOST_ITEMS = 1 << 28 };
+
+static bool add_column(tsm_matrix *m, uint32_t block)
+{
+    if (!tsm_vec_extend(&m->column_of, (size_t)block + 1) || !tsm_vec_push(&m->columns, (tsm_matrix_column){block, 0}))
+        return false;
+    m->column_of.items[block] = (uint32_t)m->columns.count;
+    return true;
+}
+
+static bool add_shares(tsm_matrix *m, const tsm_region *region, tsm_matrix_row *row)
+{
+    double scale = 2.0 * TSM_WHOLE_SHARE / (double)region->instructions;
+    tsm_share *out = m->shares.items + row->first;
+    uint32_t sum = 0;
+    for (const tsm_block_use *use = region->uses, *end = use + region->use_count; use < end; use++) {
+        bool is_new = use->block >= m->column_of.count || m->column_of.items[use->block] == 0;
+        if (TSM_UNLIKELY(is_new) && !add_column(m, use->block))
+            return false;
+        uint32_t column = m->column_of.items[use->block] - 1;
+        uint32_t halves = (uint32_t)((double)(int64_t)use->instructions * scale), share = (halves + 1) / 2;
+        m->columns.items[column].instructions += use->instructions;
+        *out++ = (tsm_share){column, share};
+        sum += share;
+    }
+    row->sum = sum;
+    m->shares.count += region->use_count;
+    return true;
+}
+
+tsm_status tsm_matrix_add(tsm_matrix *m, const tsm_region *region, tsm_error *err)
+{
+    if (region->instructions == 0)
+        return TSM_OK;
+    if (region->instructions > INT64_MAX - m->instructions)
+        return tsm_fail(err, TSM_LIMIT, "the instructions add up to more than 63 bits can hold");
+    if (m->rows.count >= MOST_ITEMS || region->use_count >= MOST_ITEMS)
+        return tsm_fail(err, TSM_LIMIT, "more than %d regions, or blocks in one region", MOST_ITEMS);
+    tsm_matrix_row row = {.first = m->shares.count,
+                          .count = (uint32_t)region->use_count,
+                          .region = region->number,
+                          .start = region->start,
+                          .instructions = region->instructions};
+    m->instructions += region->instructions;
+    bool held = tsm_vec_reserve(&m->shares, row.first + row.count) && add_shares(m, region, &row) &&
+                tsm_vec_push(&m->rows, row);
+    return held ? TSM_OK : tsm_fail_memory(err);
+}
+
+tsm_status tsm_matrix_read(tsm_matrix *m, tsm_profile *profile, tsm_error *err)
+{
+    const tsm_region *region;
+    tsm_status status = TSM_OK;
+    do {
+        TSM_TRY(tsm_profile_next(profile, &region, err));
+    } while (region && (status = tsm_matrix_add(m, region, err)) == TSM_OK);
+    if (status == TSM_OK && m->rows.count == 0)
+        status = tsm_fail(err, TSM_NOT_APPLICABLE, "no region holds an instruction");
+    if (status != TSM_OK)
+        tsm_error_wrap(err, "%s", profile->path);
+    return status;
+}
+
+void tsm_matrix_free(tsm_matrix *m)
+{
+    free(m->shares.items);
+    free(m->rows.items);
+    free(m->columns.items);
+    free(m->column_of.items);
+    *m = (tsm_matrix){0};
+}
