@@ -29,17 +29,34 @@ static bool counted_with_outer(const tsm_attribution *a, const tsm_op *op, const
            place_of(a, launch->track) == place_of(a, range->track);
 }
 
+static bool is_call(const tsm_attribution *a, const tsm_span *range)
+{
+    return a->work->trace->sites.items[range->site].kind == TSM_KIND_API;
+}
+
+/* A coarse clock gives calls no length. Such a call holds its own launch, and the next call, begun in the same tick,
+ * does not. */
+static bool is_of_another_call(const tsm_span *launch, const tsm_span *call)
+{
+    bool is_same = launch->site == call->site && launch->track == call->track && launch->end == call->end &&
+                   (call->launch == 0 || call->launch == launch->launch);
+    return !is_same && (call->end == call->start || (launch->end == call->start && launch->site != 0));
+}
+
 tsm_launched tsm_attribute(tsm_attribution *a, const tsm_span *range)
 {
     tsm_launched launched = {0};
     int64_t first = INT64_MAX, last = INT64_MIN;
     uint32_t place = place_of(a, range->track);
+    bool of_call = is_call(a, range);
+    int64_t until = TSM_MAX(range->end, range->start + of_call);
     a->scratch.count = 0;
     for (size_t at = tsm_launch_index_find(&a->index, place, range->start);
-         at < a->index.count && a->index.items[at].place == place && a->index.items[at].time < range->end; at++) {
+         at < a->index.count && a->index.items[at].place == place && a->index.items[at].time < until; at++) {
         const tsm_op *op = &a->work->ops.items[a->index.items[at].op];
         tsm_interval inside;
-        if (!tsm_op_clip(a->selection, op, &inside) || counted_with_outer(a, op, range))
+        if (!tsm_op_clip(a->selection, op, &inside) || counted_with_outer(a, op, range) ||
+            (of_call && is_of_another_call(op->launch, range)))
             continue;
         launched.ops++;
         launched.sum += (uint64_t)(inside.end - inside.start);

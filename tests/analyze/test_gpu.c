@@ -44,6 +44,15 @@ TSM_TEST(markers_count_their_own_thread_or_the_process)
     tsm_assert_rows("name,gpu_busy_ns", "mm,50000\n", "markers", training(), "--kind=host");
 }
 
+TSM_TEST(a_call_of_no_length_has_its_own_work_and_no_other)
+{
+    const char *path =
+        tsm_test_trace(TSM_LAUNCH(1, 1, 10, 0) TSM_LAUNCH(2, 1, 10, 0)
+                           TSM_EVENT("cuda_runtime", "copy", 1, 1, 10, 4, "'correlation':3")
+                               TSM_KERNEL("a", 1, 7, 20, 1) TSM_KERNEL("b", 2, 7, 30, 2) TSM_KERNEL("c", 3, 7, 40, 8));
+    tsm_assert_rows("name,count,gpu_ops,gpu_sum_ns", "copy,1,1,8000\nlaunch,2,2,3000\n", "markers", path, "--kind=api");
+}
+
 TSM_TEST(within_follows_launches_not_the_clock)
 {
     tsm_assert_rows("name,total_ns", "a,50000\nb,40000\n", "stats", training(), "--within=forward",
@@ -137,6 +146,7 @@ int main(void)
         cmocka_unit_test(each_gap_of_a_stream_has_one_cause),
         cmocka_unit_test(work_belongs_to_the_step_that_launched_it),
         cmocka_unit_test(markers_count_their_own_thread_or_the_process),
+        cmocka_unit_test(a_call_of_no_length_has_its_own_work_and_no_other),
         cmocka_unit_test(within_follows_launches_not_the_clock),
         cmocka_unit_test(the_tree_hangs_work_under_its_launch),
         cmocka_unit_test(what_cannot_be_joined_is_counted_once),
