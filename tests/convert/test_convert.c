@@ -78,6 +78,47 @@ TSM_TEST(merged_traces_keep_their_processes_and_launches_apart)
     }
 }
 
+/* To other readers the lanes are threads, so nothing is left to cross. */
+static const char *as_a_viewer_sees(const char *json)
+{
+    char *text = (char *)tsm_test_read(json).data;
+    for (char *at = text; (at = strstr(at, "\"lane:"));)
+        at[1] = '_';
+    return tsm_test_write("viewed.json", tsm_str_of(text));
+}
+
+TSM_TEST(a_marker_in_another_lane_keeps_its_work)
+{
+    const char *path = tsm_test_trace(TSM_SLICE("enter", 1, 0, 5) TSM_MARKER("step", 1, 2, 50) TSM_LAUNCH(1, 1, 10, 1)
+                                          TSM_KERNEL("k", 1, 7, 20, 3));
+    for (size_t f = 0; f < 2; f++) {
+        tsm_test_clean_output(tsm_test_cli("convert", "-q", path, "-o", tsm_test_path(formats[f])));
+        tsm_assert_rows("name,gpu_sum_ns", "step,3000\n", "markers", tsm_test_path(formats[f]));
+    }
+}
+
+TSM_TEST(a_converted_trace_is_not_read_in_its_source_s_dialect)
+{
+    const char *path = tsm_test_trace(
+        "{'ph':'M','name':'process_name','pid':2,'args':{'name':'GPU2'}}," TSM_EVENT("", "k", 2, 0, 5, 3,
+                                                                                     "'desc':'KernelExecution'")
+            TSM_EVENT("", "hipFree", 9, 9, 1, 2,
+                      "'desc':''") "{'ph':'M','name':'thread_name','pid':9,'tid':9,'args':{'name':'Hip 9'}},"
+                                   "{'ph':'C','name':'depth','pid':2,'ts':1,'args':{'value':1}},");
+    tsm_assert_rows("device,busy_ns", "2,3000\n", "gpu", "-q", path);
+    tsm_assert_rows("device,busy_ns", "2,3000\n", "gpu", "-q", converted(path, "out.json"));
+}
+
+TSM_TEST(nested_gpu_zones_still_count_once)
+{
+    const char *capture = tsm_capture_file(tsm_capture_tour(TSM_CAPTURE_NEWEST), "tour.tracy");
+    const char *before = tsm_test_columns(tsm_test_csv("gpu", "-q", capture), "ops,busy_ns");
+    for (size_t f = 0; f < 2; f++) {
+        tsm_test_clean_output(tsm_test_cli("convert", "-q", capture, "-o", tsm_test_path(formats[f])));
+        tsm_assert_rows("ops,busy_ns", before, "gpu", "-q", tsm_test_path(formats[f]));
+    }
+}
+
 TSM_TEST(random_overlapping_spans_keep_their_lengths)
 {
     for (uint64_t round = 0; round < 5; round++) {
@@ -92,8 +133,7 @@ TSM_TEST(random_overlapping_spans_keep_their_lengths)
             tsm_test_clean_output(tsm_test_cli("convert", "-q", path, "-o", tsm_test_path(formats[f])));
             tsm_assert_rows(columns, before, "spans", tsm_test_path(formats[f]), "--sort=name");
         }
-        /* In JSON the lanes are threads, so nothing is left to cross. */
-        tsm_test_clean_output(tsm_test_cli("tree", tsm_test_path(formats[0])));
+        tsm_test_clean_output(tsm_test_cli("tree", as_a_viewer_sees(tsm_test_path(formats[0]))));
     }
 }
 
@@ -137,6 +177,9 @@ int main(void)
         cmocka_unit_test(arguments_keep_their_types_through_perfetto),
         cmocka_unit_test(a_window_cuts_and_clips),
         cmocka_unit_test(merged_traces_keep_their_processes_and_launches_apart),
+        cmocka_unit_test(a_marker_in_another_lane_keeps_its_work),
+        cmocka_unit_test(a_converted_trace_is_not_read_in_its_source_s_dialect),
+        cmocka_unit_test(nested_gpu_zones_still_count_once),
         cmocka_unit_test(random_overlapping_spans_keep_their_lengths),
         cmocka_unit_test(what_a_format_cannot_hold_is_reported),
         cmocka_unit_test(folded_stacks_weigh_self_time_or_device_time),

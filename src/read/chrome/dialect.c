@@ -192,12 +192,14 @@ void tsm_chrome_settle(const tsm_chrome_dialect *dialect)
         [TSM_PRODUCER_ROCPROF_V1] = " from rocprof v1",
         [TSM_PRODUCER_ROCPROF_V2] = " from rocprof v2",
         [TSM_PRODUCER_RPD] = " from rpd2tracing",
+        [TSM_PRODUCER_TRACESUM] = " from tracesum",
     };
     tsm_trace *trace = dialect->trace;
+    bool as_kineto = dialect->producer == TSM_PRODUCER_KINETO || dialect->producer == TSM_PRODUCER_TRACESUM;
     snprintf(trace->description, sizeof trace->description, "Chrome JSON%s", names[dialect->producer]);
     for (size_t i = 1; i < trace->sites.count; i++) {
         tsm_site *site = &trace->sites.items[i];
-        if (site->kind == TSM_KIND_HOST && dialect->producer == TSM_PRODUCER_KINETO)
+        if (site->kind == TSM_KIND_HOST && as_kineto)
             settle_kineto_site(tsm_trace_text(trace, site->category), site);
         else if (site->scope == SCOPE_CLANG_SUM && dialect->producer == TSM_PRODUCER_CLANG)
             site->role = TSM_ROLE_SUMMARY;

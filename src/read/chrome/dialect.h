@@ -19,6 +19,7 @@ typedef enum {
     TSM_PRODUCER_ROCPROF_V1,
     TSM_PRODUCER_ROCPROF_V2,
     TSM_PRODUCER_RPD,
+    TSM_PRODUCER_TRACESUM, /* It writes Kineto's categories. */
 } tsm_chrome_producer;
 
 /* What one pass has learnt so far. Set `trace` and zero the rest. */

@@ -61,6 +61,19 @@ uint32_t tsm_chrome_work_track(tsm_chrome_lanes *lanes, tsm_chrome_lane *lane, t
     return lane->latest = lane->queue = tsm_chrome_queue_track(lanes->trace, device.text, stream.text);
 }
 
+void tsm_chrome_note_meaning(tsm_chrome_lanes *lanes, tsm_chrome_lane *lane, tsm_str meaning)
+{
+    lane->work_nests |= tsm_str_is(meaning, "nesting-queue");
+    if (!tsm_str_starts(meaning, "lane:"))
+        return;
+    uint32_t tid = tsm_trace_string(lanes->trace, tsm_str_skip(meaning, strlen("lane:")));
+    uint64_t first = tsm_map_get(&lanes->by_ids, lane->pid, tid);
+    if (first != TSM_ABSENT) {
+        lane->thread = lanes->list.items[first].thread;
+        lane->queue = lanes->list.items[first].queue;
+    }
+}
+
 void tsm_chrome_name_owner(tsm_chrome_lanes *lanes, const tsm_chrome_lane *lane, tsm_track_type type, tsm_str name)
 {
     lanes->trace->failed |= !tsm_map_put(&lanes->owner_names, lane->pid, type, tsm_trace_string(lanes->trace, name));
@@ -75,6 +88,8 @@ void tsm_chrome_name_tracks(tsm_chrome_lanes *lanes)
             trace->tracks.items[lane->thread].name = lane->name;
         else if (lane->queue)
             trace->tracks.items[lane->queue].name = lane->name;
+        if (lane->queue && lane->work_nests)
+            trace->tracks.items[lane->queue].work_nests = true;
     }
     for (size_t i = 1; i < trace->tracks.count; i++) {
         tsm_track *track = &trace->tracks.items[i];

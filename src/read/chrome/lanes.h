@@ -12,7 +12,7 @@ typedef struct {
     uint32_t pid, tid, name; /* The trace's strings. */
     uint32_t thread, queue;  /* Tracks, or 0. */
     uint32_t latest;         /* Whichever of them had the last slice. */
-    bool has_slices, has_work;
+    bool has_slices, has_work, work_nests;
     bool placed_by_args; /* Its work names a device or a stream that is not its pid or tid. */
 } tsm_chrome_lane;
 
@@ -53,6 +53,8 @@ static inline uint32_t tsm_chrome_point_track(tsm_chrome_lanes *lanes, tsm_chrom
     return lane->latest ? lane->latest : tsm_chrome_slice_track(lanes, lane, false);
 }
 
+/* Takes what `convert` says of a lane that it wrote. */
+void tsm_chrome_note_meaning(tsm_chrome_lanes *lanes, tsm_chrome_lane *lane, tsm_str meaning);
 /* Names the process or the device that has the lane's pid. */
 void tsm_chrome_name_owner(tsm_chrome_lanes *lanes, const tsm_chrome_lane *lane, tsm_track_type type, tsm_str name);
 /* Gives the tracks their names, which can come anywhere in the file. */

@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 static const tsm_problem_type kind_lost = {
     TSM_REPAIRED, "state or frame is written as a plain slice, since Chrome JSON has no such kind",
@@ -55,12 +56,13 @@ static uint32_t owner_of(const tsm_trace *trace, uint32_t track)
     return track;
 }
 
-static void write_name(tsm_canvas *c, const char *what, int64_t pid, int64_t tid, tsm_str name)
+/* `meaning` is for tracesum's own reader; see docs/convert.md. */
+static void write_name(tsm_canvas *c, const char *what, int64_t pid, int64_t tid, tsm_str name, const char *meaning)
 {
     begin_event(c, "M", tsm_str_of(what));
     tsm_buf_printf(&c->out, ",\"pid\":%" PRId64 ",\"tid\":%" PRId64 ",\"args\":{\"name\":", pid, tid);
     tsm_add_json_string(&c->out, name);
-    tsm_buf_add_text(&c->out, "}}");
+    tsm_buf_printf(&c->out, ",\"tracesum\":\"%s\"}}", meaning);
 }
 
 static int64_t pid_of(tsm_canvas *c, uint32_t track)
@@ -77,7 +79,7 @@ static int64_t pid_of(tsm_canvas *c, uint32_t track)
     if (about->type == TSM_TRACK_DEVICE && about->name == 0)
         tsm_buf_add_text(&c->scratch, "Device ");
     tsm_buf_add(&c->scratch, owner ? tsm_canvas_track_name(c, owner) : TSM_STR("Trace"));
-    write_name(c, "process_name", pid, 0, tsm_buf_str(&c->scratch));
+    write_name(c, "process_name", pid, 0, tsm_buf_str(&c->scratch), "track");
     return pid;
 }
 
@@ -94,6 +96,14 @@ static tsm_str name_below_owner(tsm_canvas *c, uint32_t track)
     return tsm_buf_str(&c->scratch);
 }
 
+static void name_lane(tsm_canvas *c, uint32_t track, uint32_t lane, int64_t pid, int64_t tid)
+{
+    char lane_of[32];
+    snprintf(lane_of, sizeof lane_of, "lane:%" PRIu64, tsm_map_get(&c->numbers, track, 0));
+    const char *of_track = c->trace->tracks.items[track].work_nests ? "nesting-queue" : "track";
+    write_name(c, "thread_name", pid, tid, name_below_owner(c, track), lane > 0 ? lane_of : of_track);
+}
+
 /* Begins an event on a lane of a track, after naming the lane if it is new. */
 static void begin_on(tsm_canvas *c, const char *phase, tsm_str name, uint32_t track, uint32_t lane, int64_t time)
 {
@@ -102,7 +112,7 @@ static void begin_on(tsm_canvas *c, const char *phase, tsm_str name, uint32_t tr
     if (tid == TSM_ABSENT) {
         tid = (uint64_t)tsm_canvas_claim_number(c, pid, tsm_trace_text(c->trace, c->trace->tracks.items[track].id), 0);
         c->out.failed |= !tsm_map_put(&c->numbers, track, lane, tid);
-        write_name(c, "thread_name", pid, (int64_t)tid, name_below_owner(c, track));
+        name_lane(c, track, lane, pid, (int64_t)tid);
     }
     begin_event(c, phase, name);
     add_int(c, ",\"pid\":", pid);
@@ -201,7 +211,7 @@ static tsm_str category_of(const tsm_canvas *c, const tsm_site *site)
                                [TSM_KIND_KERNEL] = {"kernel", "kernel"},
                                [TSM_KIND_COPY] = {"gpu_memcpy", "gpu_memset"},
                                [TSM_KIND_DEVICE] = {"gpu_user_annotation", "cuda_sync"}};
-    tsm_str own = tsm_trace_text(c->trace, site->category);
+    tsm_str own = site->role == TSM_ROLE_SUMMARY ? TSM_STR("Trace") : tsm_trace_text(c->trace, site->category);
     return !known[site->kind].usual || tsm_str_is(own, known[site->kind].other) ? own
                                                                                 : tsm_str_of(known[site->kind].usual);
 }
