@@ -99,12 +99,13 @@ void tsm_overview_describe(const tsm_overview_facts *facts, const tsm_stats_rows
         tsm_overview_say(table, "Trace", "file", "%s", paths.items[0]);
     else
         tsm_overview_say(table, "Trace", "files", "%zu, pooled", facts->traces);
-    tsm_overview_say(table, "Trace", "format", "%s%s", facts->description, facts->formats_differ ? ", and others" : "");
     if (facts->traces == 1 && facts->rank >= 0)
-        tsm_overview_say(table, "Trace", "rank", "%" PRId64, facts->rank);
+        tsm_overview_say(table, "Trace", "format", "%s, rank %" PRId64, facts->description, facts->rank);
+    else
+        tsm_overview_say(table, "Trace", "format", "%s%s", facts->description,
+                         facts->formats_differ ? ", and others" : "");
     char length[TSM_NUMBER_ROOM];
     *tsm_print_duration(length, facts->longest) = '\0';
-    tsm_overview_say(table, "Trace", facts->traces == 1 ? "length" : "longest", "%s", length);
 
     tsm_buf holds = {0};
     add_count(&holds, count_spans(rows, TSM_ALL_KINDS & ~TSM_KINDS(TSM_KIND_INSTANT)), "span");
@@ -113,7 +114,8 @@ void tsm_overview_describe(const tsm_overview_facts *facts, const tsm_stats_rows
     add_count(&holds, facts->threads, "thread");
     add_count(&holds, facts->devices, "device");
     add_count(&holds, facts->workers, "worker");
-    tsm_overview_say(table, "Trace", "holds", "%s", holds.size ? tsm_buf_text(&holds) : "no spans");
+    tsm_overview_say(table, "Trace", facts->traces == 1 ? "length" : "longest", "%s; %s", length,
+                     holds.size ? tsm_buf_text(&holds) : "no spans");
     table->failed |= holds.failed || facts->remarks.failed;
     tsm_buf_free(&holds);
     for (uint32_t id = 1; facts->traces == 1 && id < tsm_string_pool_count(&facts->remarks); id++)
@@ -129,11 +131,14 @@ void tsm_overview_suggest(const tsm_overview_facts *facts, const tsm_stats_rows 
     const char *files = words.size ? tsm_buf_text(&words) : " FILE...";
     if (facts->has_ranks)
         tsm_overview_say(table, "Next", "each rank", "tracesum ranks%s", files);
-    tsm_overview_say(table, "Next", "every name", "tracesum stats%s", files);
+    bool has_markers = count_spans(rows, TSM_KINDS(TSM_KIND_MARKER)) > 0;
+    bool has_launchers =
+        facts->devices_used.count > 0 && (has_markers || count_spans(rows, TSM_KINDS(TSM_KIND_HOST)) > 0);
+    if (!has_launchers) /* Otherwise the screen is full. */
+        tsm_overview_say(table, "Next", "every name", "tracesum stats%s", files);
     if (facts->devices_used.count > 0) {
-        bool has_markers = count_spans(rows, TSM_KINDS(TSM_KIND_MARKER)) > 0;
         tsm_overview_say(table, "Next", "why it is idle", "tracesum gpu --by stream%s", files);
-        if (has_markers || count_spans(rows, TSM_KINDS(TSM_KIND_HOST)) > 0)
+        if (has_launchers)
             tsm_overview_say(table, "Next", "who launched it", "tracesum markers%s%s",
                              has_markers ? "" : " --kind host", files);
     } else if (facts->workers > 0) {

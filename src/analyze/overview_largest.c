@@ -5,8 +5,8 @@
 
 #include <inttypes.h>
 
-/* The lines that these sections share on one screen, a heading and a gap for each included. */
-enum { SCREEN_LINES = 24, MOST_ROWS = 12, FEWEST_ROWS = 3, FRAME_SETS_SHOWN = 3 };
+/* The suggestions that follow take up to LINES_AFTER. */
+enum { SCREEN_LINES = 24, LINES_AFTER = 5, MOST_ROWS = 12, FEWEST_ROWS = 3, FRAME_SETS_SHOWN = 3 };
 
 typedef struct {
     const char *heading;
@@ -91,6 +91,18 @@ static void put_frames(const tsm_stats_rows *rows, tsm_table *table)
     tsm_vec_free(&list);
 }
 
+/* Each section has a heading, and a gap before the next. */
+static ptrdiff_t count_lines(const tsm_table *table)
+{
+    ptrdiff_t lines = 0;
+    for (size_t row = 0; !table->failed && row < tsm_table_row_count(table); row++) {
+        bool goes_on = row > 0 && tsm_str_equal(tsm_cell_text(tsm_table_row(table, row - 1)),
+                                                tsm_cell_text(tsm_table_row(table, row)));
+        lines += goes_on ? 1 : row > 0 ? 3 : 2;
+    }
+    return lines;
+}
+
 void tsm_overview_add_largest(const tsm_stats_rows *rows, size_t top, tsm_table *table)
 {
     put_frames(rows, table);
@@ -101,7 +113,7 @@ void tsm_overview_add_largest(const tsm_stats_rows *rows, size_t top, tsm_table 
             lists[i] = gather(rows, &sections[i], table);
         applying += lists[i].count > 0;
     }
-    ptrdiff_t room = (SCREEN_LINES - (ptrdiff_t)tsm_table_row_count(table)) / TSM_MAX(applying, 1) - 3;
+    ptrdiff_t room = (SCREEN_LINES - LINES_AFTER - count_lines(table)) / TSM_MAX(applying, 1) - 3;
     size_t shown = top ? TSM_MIN(top, rows->tallies.count) : (size_t)TSM_MAX(TSM_MIN(room, MOST_ROWS), FEWEST_ROWS);
     for (size_t i = 0; i < TSM_COUNT(sections); i++) {
         put_section(sections[i].heading, &lists[i], shown, table);

@@ -115,6 +115,21 @@ TSM_TEST(the_overview_names_the_limit_with_its_figure)
     tsm_assert_contains(overview_of(tsm_test_keep(&graph).data), "many tiny kernels: the GPU is idle between them 49%");
 }
 
+TSM_TEST(the_overview_fits_24_lines)
+{
+    tsm_buf events = {0};
+    tsm_buf_add_text(&events, FIRST);
+    for (int i = 0; i < 30; i++) {
+        tsm_test_add_slice(&events, tsm_test_printf("op%d", i), 1, 2000 + i * 1000, 500);
+        tsm_buf_printf(&events, "{'ph':'X','cat':'kernel','name':'k%d','pid':0,'tid':7,'ts':%d,'dur':2},", i,
+                       200 + i * 2);
+    }
+    size_t lines = 0;
+    for (const char *at = tsm_test_cli(tsm_test_trace(tsm_test_keep(&events).data)).out; *at; at++)
+        lines += *at == '\n';
+    assert_int_equal(lines, 24);
+}
+
 TSM_TEST(a_gpu_that_is_hardly_used_is_not_the_limit)
 {
     tsm_assert_contains(overview_of(FIRST TSM_SLICE("compile", 1, 300, 9700)),
@@ -152,6 +167,7 @@ int main(void)
         cmocka_unit_test(what_cannot_be_joined_is_counted_once),
         cmocka_unit_test(a_trace_without_device_work_says_so),
         cmocka_unit_test(the_overview_names_the_limit_with_its_figure),
+        cmocka_unit_test(the_overview_fits_24_lines),
         cmocka_unit_test(a_gpu_that_is_hardly_used_is_not_the_limit),
         cmocka_unit_test(one_long_stall_is_not_blamed_on_tiny_kernels),
         cmocka_unit_test(work_that_is_left_out_is_not_taken_for_idle_time),

@@ -55,8 +55,7 @@ TSM_TEST(the_overview_ranks_by_self_time)
 {
     const char *path = tsm_test_trace(TSM_SLICE("main", 1, 0, 100) TSM_SLICE("leaf", 1, 10, 80));
     const char *rows = tsm_test_columns(tsm_test_csv("overview", path), "name,total_ns,share_pct,text");
-    tsm_assert_contains(rows,
-                        "length,,,100.0 us\nholds,,,\"2 spans, 1 thread\"\nleaf,80000,80.0000,\nmain,20000,20.0000,\n");
+    tsm_assert_contains(rows, "length,,,\"100.0 us; 2 spans, 1 thread\"\nleaf,80000,80.0000,\nmain,20000,20.0000,\n");
 }
 
 static bool refuse(void *context, const char *path, uint64_t done, uint64_t total)
