@@ -11,7 +11,10 @@ static bool add_plot(tsm_plots *p, tsm_plot_list *list, uint32_t name, uint32_t 
     tsm_buf_add(&label, tsm_selection_label(p->selection, track));
     tsm_plot plot = {tsm_string_pool_intern(&p->texts, name == STEPS ? TSM_STR("Step") : tsm_trace_text(trace, name)),
                      tsm_string_pool_intern(&p->texts, tsm_buf_str(&label)),
-                     calloc(TSM_PLOT_POINTS, sizeof *plot.points)};
+                     calloc(TSM_PLOT_POINTS, sizeof *plot.points),
+                     INT64_MAX,
+                     INT64_MIN,
+                     0};
     bool added = !label.failed && !p->texts.failed && plot.points && tsm_vec_push(list, plot);
     if (!added)
         free(plot.points);
@@ -19,11 +22,50 @@ static bool add_plot(tsm_plots *p, tsm_plot_list *list, uint32_t name, uint32_t 
     return added;
 }
 
-static tsm_plot_point *point_at(const tsm_selection *s, const tsm_plot *plot, int64_t time)
+static uint64_t stretch_of(const tsm_plot *plot, int64_t time)
 {
-    double from = (double)TSM_MAX(s->trace->first, s->from), to = (double)TSM_MIN(s->trace->last, s->to);
-    double position = to > from ? ((double)time - from) / (to - from) * TSM_PLOT_POINTS : 0;
-    return &plot->points[(size_t)TSM_MAX(TSM_MIN(position, TSM_PLOT_POINTS - 1), 0)];
+    return (uint64_t)(time >> plot->shift);
+}
+
+const tsm_plot_point *tsm_plot_point_at(const tsm_plot *plot, size_t index)
+{
+    return &plot->points[(stretch_of(plot, plot->from) + index) % TSM_PLOT_POINTS];
+}
+
+static void merge_point(tsm_plot *plot, tsm_plot_point added)
+{
+    tsm_plot_point *point = &plot->points[stretch_of(plot, added.time) % TSM_PLOT_POINTS];
+    if (point->count == 0) {
+        *point = added;
+        return;
+    }
+    *point = (tsm_plot_point){TSM_MIN(point->time, added.time),
+                              TSM_MAX(point->last_time, added.last_time),
+                              TSM_MIN(point->min, added.min),
+                              TSM_MAX(point->max, added.max),
+                              added.last_time >= point->last_time ? added.last : point->last,
+                              point->count + added.count};
+}
+
+/* Lengthens the stretches until `time` fits the ring too. */
+static bool make_room(tsm_plot *plot, int64_t time)
+{
+    tsm_plot wider = *plot;
+    wider.from = TSM_MIN(plot->from, time);
+    wider.to = TSM_MAX(plot->to, time);
+    while (stretch_of(&wider, wider.to) - stretch_of(&wider, wider.from) >= TSM_PLOT_POINTS)
+        wider.shift++;
+    if (wider.shift > plot->shift) {
+        wider.points = calloc(TSM_PLOT_POINTS, sizeof *wider.points);
+        if (!wider.points)
+            return false;
+        for (size_t i = 0; i < TSM_PLOT_POINTS; i++)
+            if (plot->points[i].count > 0)
+                merge_point(&wider, plot->points[i]);
+        free(plot->points);
+    }
+    *plot = wider;
+    return true;
 }
 
 static bool plot_value(tsm_plots *p, tsm_plot_list *list, uint32_t name, uint32_t track, int64_t time, double value)
@@ -36,12 +78,10 @@ static bool plot_value(tsm_plots *p, tsm_plot_list *list, uint32_t name, uint32_
         if (!add_plot(p, list, name, track) || !tsm_map_put(&p->plot_of, key, list == &p->frames, at))
             return false;
     }
-    tsm_plot_point *point = point_at(p->selection, &list->items[at], time);
     time -= p->selection->zero;
-    if (point->count == 0)
-        *point = (tsm_plot_point){time, value, value, 0};
-    *point = (tsm_plot_point){TSM_MIN(point->time, time), TSM_MIN(point->min, value), TSM_MAX(point->max, value),
-                              point->count + 1};
+    if (!make_room(&list->items[at], time))
+        return false;
+    merge_point(&list->items[at], (tsm_plot_point){time, time, value, value, value, 1});
     return true;
 }
 

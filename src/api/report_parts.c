@@ -55,7 +55,8 @@ static void add_plots(tsm_page *page, const char *key, const tsm_plot_list *list
         tsm_page_string_id(page, "name", tsm_string_pool_get(texts, plot->name));
         tsm_page_string_id(page, "track", tsm_string_pool_get(texts, plot->track));
         tsm_page_open(page, "points", '[');
-        for (const tsm_plot_point *point = plot->points; point < plot->points + TSM_PLOT_POINTS; point++) {
+        for (size_t i = 0; i < TSM_PLOT_POINTS; i++) {
+            const tsm_plot_point *point = tsm_plot_point_at(plot, i);
             if (point->count == 0)
                 continue;
             tsm_page_open(page, NULL, '[');
@@ -63,6 +64,7 @@ static void add_plots(tsm_page *page, const char *key, const tsm_plot_list *list
             tsm_page_real(page, NULL, point->min);
             tsm_page_real(page, NULL, point->max);
             tsm_page_int(page, NULL, (int64_t)point->count);
+            tsm_page_real(page, NULL, point->last);
             tsm_page_close(page, ']');
         }
         tsm_page_close(page, ']');

@@ -50,7 +50,7 @@ export interface Timeline {
 export interface Series {
   name: StringId;
   track: StringId;
-  points: [time: number, min: number, max: number, count: number][];
+  points: [time: number, min: number, max: number, count: number, last: number][];
 }
 
 /** A basic-block profile, cut into regions. */

@@ -28,10 +28,3 @@ export function onTheme(redraw: () => void): void {
 export function themed(variable: string): string {
   return getComputedStyle(root).getPropertyValue(`--${variable}`).trim();
 }
-
-/** The same one of `colours` for the same name, in every report. */
-export function colourOf(name: string, colours: readonly string[]): string {
-  let hash = 2166136261;
-  for (let i = 0; i < name.length; i++) hash = Math.imul(hash ^ name.charCodeAt(i), 16777619);
-  return colours[(hash >>> 8) % colours.length] ?? "";
-}

@@ -3,7 +3,6 @@ import flamegraph, { type FlameGraph, type FlameNode } from "d3-flame-graph";
 import { select } from "d3-selection";
 import { el, onKeys, onWidth, status } from "../dom";
 import { duration, percent, plural } from "../format";
-import { colourOf } from "../theme";
 import { detailLine, hideTooltip, showTooltip, type Description } from "../widgets/tooltip";
 import { isDeviceWork, matchedValue, matches, type Frame } from "./frames";
 
@@ -11,6 +10,13 @@ const HOST_COLOURS = ["#8fbde8", "#a3cbef", "#7fb2e3", "#b4d6f3"];
 const DEVICE_COLOURS = ["#f2b04c", "#f5bf6b", "#eea236"];
 const UNMATCHED_COLOUR = "#c9ced6";
 const MATCHED_COLOUR = "#f0e442";
+
+/** The same shade for the same name. */
+function shadeOf(name: string, shades: string[]): string {
+  let hash = 2166136261;
+  for (let i = 0; i < name.length; i++) hash = Math.imul(hash ^ name.charCodeAt(i), 16777619);
+  return shades[(hash >>> 8) % shades.length] ?? "";
+}
 
 type Node = FlameNode<Frame>;
 
@@ -82,7 +88,7 @@ export class Graph {
   private colour(frame: Frame): string {
     if (this.query) return matches(frame, this.query) ? MATCHED_COLOUR : UNMATCHED_COLOUR;
     if (!frame.row) return UNMATCHED_COLOUR;
-    return colourOf(frame.name, isDeviceWork(frame) ? DEVICE_COLOURS : HOST_COLOURS);
+    return shadeOf(frame.name, isDeviceWork(frame) ? DEVICE_COLOURS : HOST_COLOURS);
   }
 
   private describe(frame: Frame): Description {

@@ -1,4 +1,4 @@
-import { el, legend, type Child } from "../dom";
+import { el, legend, note, type Child } from "../dom";
 import { figure, percent } from "../format";
 import { hasRows, largest, rowsOf, type Row } from "../rows";
 import { stretch } from "../widgets/bars";
@@ -75,6 +75,6 @@ export const comparison: Section = {
         adjusted_p: probability("adjusted_p"),
       },
     });
-    return [table];
+    return [table, note("The sections below describe the base runs.")];
   },
 };

@@ -1,8 +1,8 @@
 import type { Report, Series } from "../data";
-import { el, note, type Child } from "../dom";
+import { button, el, note, type Child } from "../dom";
 import { duration, instant, real } from "../format";
 import { hasRows } from "../rows";
-import { plotView, type PlotStyle } from "../widgets/plot";
+import { plotView, valueCount, type PlotStyle } from "../widgets/plot";
 import { tableView } from "../widgets/table";
 import type { Section } from "./section";
 
@@ -15,14 +15,29 @@ function counterTick(value: number): string {
 const frameStyle: PlotStyle = { height: 200, thing: "frame", format: duration, formatTick: instant, held: false };
 const counterStyle: PlotStyle = { height: 140, thing: "value", format: real, formatTick: counterTick, held: true };
 
+const FIRST_PLOTS = 6;
+
+function plotGrid(report: Report, all: Series[], style: PlotStyle): Child[] {
+  const draw = (some: Series[]): HTMLElement[] => some.map((series) => plotView(report, series, style));
+  const grid = el("div", { class: "plots" }, ...draw(all.slice(0, FIRST_PLOTS)));
+  const more = button(`Show all ${all.length} plots`, () => {
+    const rest = draw(all.slice(FIRST_PLOTS));
+    grid.append(...rest);
+    more.remove();
+    rest[0]?.querySelector<HTMLElement>("[tabindex]")?.focus();
+  });
+  return [grid, all.length > FIRST_PLOTS && more];
+}
+
+/** Those with the most values come first. */
 function plots(report: Report, all: Series[] | undefined, style: PlotStyle): Child[] {
-  const drawn = (all ?? []).filter((series) => series.points.length > 0);
+  const drawn = (all ?? []).filter((series) => series.points.length > 0).sort((a, b) => valueCount(b) - valueCount(a));
   if (drawn.length === 0) return [];
-  const merged = drawn.some((series) => series.points.some((point) => point[3] > 1));
+  const merged = drawn.some((series) => valueCount(series) > series.points.length);
   return [
-    el("div", { class: "plots" }, ...drawn.map((series) => plotView(report, series, style))),
+    ...plotGrid(report, drawn, style),
     note(
-      (merged ? `Where ${style.thing}s lie close together, a band runs from the least to the greatest. ` : "") +
+      (merged ? `Where ${style.thing}s lie close together, a stroke runs from the least to the greatest. ` : "") +
         "Drag to zoom, and double-click to go back. Keys: ← → read the points, + − zoom, 0 shows all.",
     ),
   ];

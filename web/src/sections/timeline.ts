@@ -80,7 +80,7 @@ export const timeline: Section = {
     return [
       reduction(data),
       toolbar(
-        tracks.length > 1 && searchBox("Filter tracks", (query) => view.listTracks(query)),
+        tracks.length > 1 && searchBox(`Filter ${count(tracks.length)} tracks`, (query) => view.listTracks(query)),
         ...spanSearch(view),
         length,
         button("Zoom in", () => window.zoom(0.5)),

@@ -1,13 +1,11 @@
 // Draws the lanes that are in view. Many items on one pixel cost one rectangle.
 import { instant, ticks } from "../format";
-import { colourOf, themed } from "../theme";
+import { themed } from "../theme";
+import { NAME_COLOURS } from "./colours";
 import { AXIS_HEIGHT, labelWidth, LANE_HEIGHT, TRACK_GAP, type Place } from "./layout";
 import { firstReaching, type Item } from "./tracks";
 import type { TimeWindow } from "./window";
 
-/** From Paul Tol's "light" scheme, which is made for colour-blind readers and for dark labels. */
-const NAME_COLOURS = ["#77aadd", "#ee8866", "#eedd88", "#ffaabb", "#99ddff", "#44bb99", "#bbcc33"];
-const IDLE_STATE = /^(Sleeping|Idle|Nothing)$/;
 const FONT = "11px system-ui, sans-serif";
 const NARROWEST_LETTER = 3;
 
@@ -18,6 +16,7 @@ export interface Scene {
   window: TimeWindow;
   places: Place[];
   strings: string[];
+  colours: Map<number, string>;
   /** The lanes that a folded track keeps. */
   folded: number;
   /** For each string, whether the search finds it. Absent without a search. */
@@ -28,7 +27,6 @@ export interface Scene {
 }
 
 export class Painter {
-  private readonly colours: string[] = [];
   private readonly left: number;
   private readonly scale: number;
   private readonly faint = themed("faint");
@@ -78,11 +76,10 @@ export class Painter {
     this.context.fillRect(x, y, width, height);
   }
 
-  private colour(name: number, isState: boolean): string {
-    const { matches, strings } = this.scene;
-    if (matches && !matches[name]) return this.faint;
-    if (!matches && isState && IDLE_STATE.test(strings[name] ?? "")) return this.faint;
-    return (this.colours[name] ??= colourOf(strings[name] ?? "", NAME_COLOURS));
+  private colour(name: number): string {
+    const { matches, colours } = this.scene;
+    if (matches) return matches[name] ? (colours.get(name) ?? NAME_COLOURS[0]) : this.faint;
+    return colours.get(name) ?? this.faint;
   }
 
   private paintLane({ lane }: Place, y: number): void {
@@ -96,7 +93,7 @@ export class Painter {
       const isMatch = matches?.[item.name] === true;
       if (from === paintedFrom && to <= paintedTo && (paintedMatch || !isMatch)) continue;
       const start = paintedMatch && !isMatch && to > paintedTo ? Math.max(from, paintedTo) : from;
-      this.paintItem(item, this.colour(item.name, lane.kind === "state"), start, to - start, y);
+      this.paintItem(item, this.colour(item.name), start, to - start, y);
       [paintedFrom, paintedTo, paintedMatch] = [from, to, isMatch];
     }
   }
@@ -128,7 +125,7 @@ export class Painter {
   private paintLabel({ track, level }: Place, y: number): void {
     if (level === 0) this.fill("line", 0, y - TRACK_GAP / 2 - 1, this.scene.width, 1);
     const hidden = track.lanes.length - track.shown;
-    const slash = track.label.indexOf(")/") + 1 || track.label.lastIndexOf("/");
+    const slash = track.label.lastIndexOf(")/") + 1 || track.label.lastIndexOf("/");
     let text = "";
     if (level === 0) text = track.label.slice(slash + 1) || track.label;
     else if (level === track.shown - 1 && track.lanes.length > this.scene.folded)

@@ -4,6 +4,7 @@ import { el, onWidth } from "../dom";
 import { duration, instant, plural } from "../format";
 import { onTheme } from "../theme";
 import { detailLine, type Description } from "../widgets/tooltip";
+import { colourNames } from "./colours";
 import { AXIS_HEIGHT, foldedLanes, labelWidth, LANE_HEIGHT, MOST_HEIGHT, placeLanes, type Place } from "./layout";
 import { Painter, type Scene } from "./paint";
 import { itemNear, type Item, type Track } from "./tracks";
@@ -37,7 +38,16 @@ export class TimelineView {
     const folded = foldedLanes(tracks);
     for (const track of tracks) track.shown = Math.min(track.shown, folded);
     this.listed = tracks;
-    this.scene = { width: 0, height: 0, scrollTop: 0, window, places: [], strings: report.strings, folded };
+    this.scene = {
+      width: 0,
+      height: 0,
+      scrollTop: 0,
+      window,
+      places: [],
+      strings: report.strings,
+      colours: colourNames(tracks, report.strings),
+      folded,
+    };
     this.layOut();
     onWindow(window);
     onWidth(this.element, () => this.repaint());

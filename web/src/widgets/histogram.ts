@@ -6,6 +6,7 @@ import { largest } from "../rows";
 
 const LARGE = { width: 720, height: 120, margin: 44, axis: 20 };
 const AXIS_LABELS = 6;
+const FEWEST_BINS_ACROSS = 12;
 
 interface Box {
   x: number;
@@ -17,8 +18,9 @@ interface Box {
 function logRange(bins: Bin[]): [number, number] {
   const low = Math.log1p(bins[0]?.[0] ?? 0);
   const high = Math.log1p(bins.at(-1)?.[1] ?? 1);
-  // A lone bin would otherwise fill the picture, and look like the widest spread of all.
-  const room = bins.length === 1 ? 8 * (high - low) : 0;
+  // A few bins would otherwise fill the picture, and look like the widest spread of all.
+  const widest = largest(bins, (bin) => Math.log1p(bin[1]) - Math.log1p(bin[0]));
+  const room = Math.max(FEWEST_BINS_ACROSS * widest - (high - low), 0) / 2;
   return [low - room, high + room];
 }
 

@@ -33,13 +33,23 @@ function axis(label: (value: number, step: number) => string, rest: uPlot.Axis):
   };
 }
 
+/** An upright stroke from each point's least value to its greatest. */
+const ranges: uPlot.Series.PathBuilder = (plot, _series, first, last) => {
+  const stroke = new Path2D();
+  const [times, greatest, least] = plot.data;
+  for (let i = first; i <= last; i++) {
+    const x = plot.valToPos(times[i] ?? 0, "x", true);
+    stroke.moveTo(x, plot.valToPos(least?.[i] ?? 0, "y", true));
+    stroke.lineTo(x, plot.valToPos(greatest?.[i] ?? 0, "y", true));
+  }
+  return { stroke };
+};
+
 function options(style: PlotStyle, width: number, onCursor: (index: number | null) => void): uPlot.Options {
-  const line: uPlot.Series = {
-    stroke: () => themed("accent"),
-    width: 1.25,
-    points: { size: 4, fill: () => themed("accent") },
-    ...(style.held && { paths: uPlot.paths.stepped?.({ align: 1 }) }),
-  };
+  const stroke = (): string => themed("accent");
+  const line: uPlot.Series = { stroke, width: 1.25, points: { size: 4, fill: stroke } };
+  if (style.held) line.paths = uPlot.paths.stepped?.({ align: 1 });
+  const extreme: uPlot.Series = { stroke, points: { show: false } };
   const fromZero: uPlot.Scale = { range: (_plot, _min, max) => [0, max * 1.08 || 1] };
   const aroundOne: uPlot.Scale["range"] = (_plot, min, max) => (min < max ? [min, max] : [min - 1e6, max + 1e6]);
   return {
@@ -50,8 +60,7 @@ function options(style: PlotStyle, width: number, onCursor: (index: number | nul
     cursor: { y: false },
     scales: { x: { time: false, range: aroundOne }, y: style.held ? {} : fromZero },
     axes: [axis(instant, { space: 100, size: 26 }), axis(style.formatTick, { size: 72 })],
-    series: [{}, line, { ...line }],
-    bands: [{ series: [1, 2], fill: () => themed("band") }],
+    series: [{}, { ...extreme, paths: ranges }, { ...extreme, paths: () => null }, line],
     hooks: { setCursor: [(plot) => onCursor(plot.cursor.idx ?? null)] },
   };
 }
@@ -86,13 +95,14 @@ function addKeys(area: HTMLElement, plot: uPlot, times: number[]): void {
   });
 }
 
+export function valueCount(series: Series): number {
+  return series.points.reduce((sum, point) => sum + point[3], 0);
+}
+
 export function plotView(report: Report, series: Series, style: PlotStyle): HTMLElement {
   const { points } = series;
   const name = report.strings[series.name] ?? "";
-  const summary = plural(
-    points.reduce((sum, point) => sum + point[3], 0),
-    style.thing,
-  );
+  const summary = plural(valueCount(series), style.thing);
   const reading = el("span", { class: "status" }, summary);
   const showReading = (index: number | null): void => {
     const point = points[index ?? -1];
@@ -108,11 +118,12 @@ export function plotView(report: Report, series: Series, style: PlotStyle): HTML
       plot.setSize({ width, height: style.height });
       return;
     }
-    const data: uPlot.AlignedData = [times, points.map((point) => point[2]), points.map((point) => point[1])];
+    const values = (place: 1 | 2 | 4): number[] => points.map((point) => point[place]);
+    const data: uPlot.AlignedData = [times, values(2), values(1), values(style.held ? 4 : 2)];
     plot = new uPlot(options(style, width, showReading), data, area);
     addKeys(area, plot, times);
   });
   onTheme(() => plot?.redraw(false));
-  const track = el("span", { class: "track" }, report.strings[series.track]);
+  const track = el("span", { class: "track", title: report.strings[series.track] ?? "" }, report.strings[series.track]);
   return el("figure", {}, el("figcaption", {}, el("b", { title: name }, name), track, reading), area);
 }
