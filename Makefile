@@ -1,10 +1,12 @@
 # The front door to the CMake build.
-#   make         build/tracesum
-#   make demo    install what is missing, build, and analyse an example trace
-#   make test    install what is missing, build, and run the tests
-#   make lint    formatting and static analysis
-#   make bench   the benchmark, such as: make bench BENCH_FLAGS='--scale 0.1 json-stats'
-#   make clean   remove build/
+#   make           build/tracesum
+#   make demo      install what is missing, build, and analyse an example trace
+#   make test      install what is missing, build, and run the tests
+#   make lint      formatting and static analysis
+#   make web       rebuild web/dist/report.html, the page of `report`; needs Node
+#   make test-web  check that page and test it in Chromium; needs Node
+#   make bench     the benchmark, such as: make bench BENCH_FLAGS='--scale 0.1 json-stats'
+#   make clean     remove build/
 
 BUILD := build
 JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
@@ -20,7 +22,7 @@ define build_program
 @$(compile) --target tracesum
 endef
 
-.PHONY: all demo test lint bench clean
+.PHONY: all demo test lint web test-web bench clean
 .NOTPARALLEL:
 
 all:
@@ -40,6 +42,23 @@ test:
 lint:
 	@scripts/packages install build test lint
 	@scripts/lint $(JOBS)
+
+web:
+	@scripts/packages install node
+	@$(MAKE) --no-print-directory web/node_modules
+	@cd web && npm run --silent build
+
+test-web:
+	@scripts/packages install build node web
+	@$(MAKE) --no-print-directory web/node_modules
+	@cd web && npm run --silent check && npm run --silent lint
+	@$(configure) -DTRACESUM_BENCH=ON >/dev/null
+	@$(compile) --target tracesum bench_tools
+	@cd web && TRACESUM_BUILD=$(abspath $(BUILD)) npm test --silent
+
+web/node_modules: web/package-lock.json
+	@cd web && npm ci --ignore-scripts --loglevel=error
+	@touch $@
 
 bench:
 	@scripts/packages install build bench
