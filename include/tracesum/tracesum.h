@@ -53,6 +53,9 @@ TSM_API TSM_MUST_USE tsm_status tsm_clocks(tsm_text_list paths, const tsm_option
 /* A few weighted regions that stand for a basic-block profile. Also writes `options->simpoints` and `->weights`. */
 TSM_API TSM_MUST_USE tsm_status tsm_region_select(tsm_text_list paths, const tsm_options *options, tsm_table **out,
                                                   tsm_error *err);
+/* The markers of each region of one Nugget profile. With `options->out_dir` it also writes Nugget's files. */
+TSM_API TSM_MUST_USE tsm_status tsm_regions_markers(tsm_text_list paths, const tsm_options *options, tsm_table **out,
+                                                    tsm_error *err);
 
 /* `page` is borrowed for the call. Any status but TSM_OK ends the question, which then returns it. */
 typedef tsm_status (*tsm_page_callback)(void *context, const tsm_table *page, tsm_error *err);

@@ -1,5 +1,6 @@
 #include <tracesum/tracesum.h>
 
+#include "api/regions.h"
 #include "api/survey.h"
 
 static tsm_status read_trace(void *survey, tsm_subject *subject, tsm_error *err)
@@ -16,6 +17,8 @@ static tsm_status answer(tsm_request *request, tsm_error *err)
     tsm_status status = tsm_request_visit(request, &visitor, err);
     if (status == TSM_OK)
         status = tsm_survey_conclude(&survey, request, err);
+    else if (request->profile_path)
+        status = tsm_overview_of_profile(request, err);
     tsm_survey_free(&survey);
     return status;
 }

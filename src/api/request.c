@@ -68,6 +68,7 @@ tsm_status tsm_request_blame(const tsm_request *request, tsm_status status, tsm_
 
 void tsm_request_close(tsm_request *request)
 {
+    tsm_input_close(request->profile_input);
     tsm_table_free(request->table);
     tsm_criteria_free(&request->criteria);
     tsm_file_list_free(&request->files);

@@ -29,6 +29,9 @@ typedef struct {
     bool several;     /* More than one path, or a folder: rows that belong to one file then name it. */
     tsm_table *table; /* The answer; it starts with no columns. */
     tsm_order order;
+    /* If a visit found no trace but met a basic-block profile: its path and, unless it lay in a folder, its input. */
+    const char *profile_path;
+    tsm_input *profile_input;
 } tsm_request;
 
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include "analyze/roster.h"
 #include "base/pipeline.h"
+#include "regions/profile.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -26,6 +27,7 @@ typedef struct {
     pthread_t caller;
     atomic_bool stopping;
     tsm_roster roster;
+    const char *profile_path; /* The first that was met. */
     size_t visited, passed_over, left_out;
 } walk;
 
@@ -103,6 +105,22 @@ static tsm_status keep_subject(walk *w, slot *s, tsm_error *err)
     return tsm_roster_add(&w->roster, trace->rank, trace->world_size) ? TSM_OK : tsm_fail_memory(err);
 }
 
+/* A pipe cannot be opened again, so the request keeps the input for a question that can describe it. */
+static void note_profile(walk *w, slot *s)
+{
+    tsm_request *request = w->request;
+    tsm_source *source = &s->subject.source;
+    if (w->profile_path || source->reader || !source->input ||
+        tsm_sniff_profile(tsm_input_head(source->input)) == TSM_NOT_A_PROFILE)
+        return;
+    w->profile_path = request->files.files.items[s->file].path;
+    if (!request->several) {
+        request->profile_path = w->profile_path;
+        request->profile_input = source->input;
+        source->input = NULL;
+    }
+}
+
 static tsm_status finish_file(walk *w, slot *s, tsm_error *err)
 {
     const tsm_source *source = &s->subject.source;
@@ -119,6 +137,7 @@ static tsm_status finish_file(walk *w, slot *s, tsm_error *err)
                           w->request->options.output);
     else
         status = status == TSM_OK ? keep_subject(w, s, err) : forgive(w, foreign && from_folder, status, err);
+    note_profile(w, s);
     if (w->visitor->state_size == 0 && w->visitor->release)
         w->visitor->release(w->visitor->context);
     release_slot(w, s);
@@ -140,6 +159,12 @@ static tsm_status conclude(walk *w, tsm_error *err)
 {
     const tsm_request *request = w->request;
     size_t others = w->passed_over + request->files.passed_over;
+    if (w->visited == 0 && w->profile_path && request->paths.count == 1) {
+        w->request->profile_path = w->profile_path;
+        return tsm_fail(err, TSM_NOT_APPLICABLE,
+                        "%s: the folder holds a basic-block profile and no trace; see 'tracesum regions --help'",
+                        request->paths.items[0]);
+    }
     if (w->visited == 0 && w->left_out > 0)
         return tsm_request_blame(request, tsm_fail(err, TSM_NOT_APPLICABLE, "every file was left out"), err);
     if (w->visited == 0)

@@ -1,14 +1,31 @@
 #include "cli/command.h"
 
+#include "base/buf.h"
 #include "base/suggest.h"
 
+#include <stdio.h>
+
+/* In the order of the help. */
 const tsm_command *const tsm_commands[] = {
-    &tsm_overview_command, &tsm_stats_command,    &tsm_spans_command,
-    &tsm_tree_command,     &tsm_counters_command, &tsm_gpu_command,
-    &tsm_markers_command,  &tsm_workers_command,  &tsm_ranks_command,
-    &tsm_diff_command,     &tsm_report_command,   &tsm_convert_command,
-    &tsm_record_command,   &tsm_clocks_command,   &tsm_csvexport_command,
-    &tsm_pjdump_command,   &tsm_roctx_command,    NULL, /* One a line, in the order of the help. */
+    &tsm_overview_command,
+    &tsm_stats_command,
+    &tsm_spans_command,
+    &tsm_tree_command,
+    &tsm_counters_command,
+    &tsm_gpu_command,
+    &tsm_markers_command,
+    &tsm_workers_command,
+    &tsm_ranks_command,
+    &tsm_diff_command,
+    &tsm_report_command,
+    &tsm_convert_command,
+    &tsm_record_command,
+    &tsm_clocks_command,
+    &tsm_regions_markers_command,
+    &tsm_csvexport_command,
+    &tsm_pjdump_command,
+    &tsm_roctx_command,
+    NULL,
 };
 
 enum { COMMAND_COUNT = TSM_COUNT(tsm_commands) - 1 };
@@ -32,12 +49,66 @@ const tsm_command *tsm_find_linked_command(const char *program_path)
     return NULL;
 }
 
+const char *tsm_member_name(const tsm_command *command, const char *family)
+{
+    size_t size = strlen(family);
+    return strncmp(command->name, family, size) == 0 && command->name[size] == ' ' ? command->name + size + 1 : NULL;
+}
+
+bool tsm_is_family(const char *word)
+{
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        if (tsm_member_name(tsm_commands[i], word))
+            return true;
+    }
+    return false;
+}
+
+tsm_status tsm_find_member(const char *family, const char *word, const tsm_command **command, tsm_error *err)
+{
+    const char *names[COMMAND_COUNT];
+    size_t count = 0;
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        const char *name = tsm_member_name(*command = tsm_commands[i], family);
+        if (name && word && strcmp(name, word) == 0)
+            return TSM_OK;
+        if (name)
+            names[count++] = name;
+    }
+    const char *nearest = word ? tsm_suggest(tsm_str_of(word), names, count) : NULL;
+    if (nearest)
+        return tsm_fail(err, TSM_USAGE, "unknown command '%s %s'; did you mean '%s %s'?", family, word, family,
+                        nearest);
+    tsm_buf list = {0};
+    for (size_t i = 0; i < count; i++)
+        tsm_buf_printf(&list, "%s'%s %s'", i ? " or " : "", family, names[i]);
+    tsm_error_set(err, TSM_USAGE, "%s needs a second word: %s", family, tsm_buf_text(&list));
+    tsm_buf_free(&list);
+    return TSM_USAGE;
+}
+
+/* A slip for either word of a command that has two. */
+static const char *suggest_by_words(const char *word)
+{
+    for (size_t i = 0; i < COMMAND_COUNT; i++) {
+        const char *name = tsm_commands[i]->name, *space = strchr(name, ' ');
+        char family[32];
+        if (!space)
+            continue;
+        snprintf(family, sizeof family, "%.*s", (int)(space - name), name);
+        if (tsm_suggest(tsm_str_of(word), (const char *[]){family, space + 1}, 2))
+            return name;
+    }
+    return NULL;
+}
+
 const char *tsm_suggest_command(const char *word)
 {
     const char *names[COMMAND_COUNT + 2] = {[COMMAND_COUNT] = "help", "--version"};
     for (size_t i = 0; i < COMMAND_COUNT; i++)
         names[i] = tsm_commands[i]->name;
-    return tsm_suggest(tsm_str_of(word), names, TSM_COUNT(names));
+    const char *nearest = tsm_suggest(tsm_str_of(word), names, TSM_COUNT(names));
+    return nearest ? nearest : suggest_by_words(word);
 }
 
 size_t tsm_command_groups(const tsm_command *command, tsm_option_group groups[TSM_MOST_GROUPS])

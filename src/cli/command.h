@@ -49,7 +49,7 @@ typedef struct {
 
 /* The groups that commands share. Every command takes the general one. */
 extern const tsm_option_group tsm_choosing_options, tsm_naming_options, tsm_table_options, tsm_reading_options,
-    tsm_general_options;
+    tsm_profile_options, tsm_general_options;
 
 enum { TSM_MOST_SHARED_GROUPS = 4, TSM_MOST_GROUPS = TSM_MOST_SHARED_GROUPS + 2 };
 
@@ -63,7 +63,7 @@ typedef tsm_status tsm_table_question(tsm_text_list, const tsm_options *, tsm_ta
 typedef tsm_status tsm_paged_question(tsm_text_list, const tsm_options *, tsm_page_callback, void *, tsm_error *);
 
 typedef struct {
-    const char *name;
+    const char *name;    /* One word, or a family's and then its own, as in "regions markers". */
     const char *summary; /* One line, for the list of commands. */
     const char *description;
     const char *operands; /* "FILE..." if NULL. */
@@ -98,6 +98,7 @@ extern const tsm_command tsm_diff_command;
 extern const tsm_command tsm_report_command;
 extern const tsm_command tsm_convert_command;
 extern const tsm_command tsm_record_command;
+extern const tsm_command tsm_regions_markers_command;
 extern const tsm_command tsm_csvexport_command;
 extern const tsm_command tsm_pjdump_command;
 extern const tsm_command tsm_roctx_command;
@@ -109,6 +110,12 @@ extern const tsm_command *const tsm_commands[];
 const tsm_command *tsm_find_command(const char *name);
 const tsm_command *tsm_find_linked_command(const char *program_path);
 const char *tsm_suggest_command(const char *word);
+/* The command's second word if `family` is its first, and otherwise NULL. */
+const char *tsm_member_name(const tsm_command *command, const char *family);
+bool tsm_is_family(const char *word);
+/* `word` may be NULL. Unless it names a member, the error lists them or suggests the nearest. */
+TSM_MUST_USE tsm_status tsm_find_member(const char *family, const char *word, const tsm_command **command,
+                                        tsm_error *err);
 /* The command's own group, the shared ones, then the general one; only the last if `command` is NULL. */
 size_t tsm_command_groups(const tsm_command *command, tsm_option_group groups[TSM_MOST_GROUPS]);
 

@@ -2,7 +2,7 @@
 
 #include "write/text.h"
 
-enum { HELP_WIDTH = 80, COMMAND_INDENT = 13, OPTION_INDENT = 24 };
+enum { HELP_WIDTH = 80, COMMAND_INDENT = 19, OPTION_INDENT = 24 };
 
 /* Continues the line that began at `line_start` with `text`, wrapped and indented. */
 static void add_wrapped(tsm_buf *out, size_t line_start, size_t indent, const char *text)
@@ -50,17 +50,32 @@ static void add_command_help(tsm_buf *out, const tsm_command *command)
         add_group(out, &groups[i], command->refuses);
 }
 
+/* Every command if `family` is NULL. */
+static void add_commands(tsm_buf *out, const char *family)
+{
+    for (size_t i = 0; tsm_commands[i]; i++) {
+        if (family && !tsm_member_name(tsm_commands[i], family))
+            continue;
+        size_t start = out->size;
+        tsm_buf_printf(out, "  %s", tsm_commands[i]->name);
+        add_wrapped(out, start, COMMAND_INDENT, tsm_commands[i]->summary);
+    }
+}
+
+void tsm_add_family_help(tsm_buf *out, const char *family)
+{
+    tsm_buf_printf(out, "Usage: tracesum %s COMMAND [OPTION...] FILE\n\nCommands:\n", family);
+    add_commands(out, family);
+    tsm_buf_printf(out, "\n'tracesum %s COMMAND --help' gives a command's options.\n", family);
+}
+
 static void add_program_help(tsm_buf *out)
 {
     tsm_buf_add_text(out, "tracesum says where the time went in a CPU or GPU run.\n\n"
                           "Usage: tracesum COMMAND [OPTION...] FILE...\n"
                           "       tracesum FILE...    (the overview)\n\n"
                           "Commands:\n");
-    for (size_t i = 0; tsm_commands[i]; i++) {
-        size_t start = out->size;
-        tsm_buf_printf(out, "  %s", tsm_commands[i]->name);
-        add_wrapped(out, start, COMMAND_INDENT, tsm_commands[i]->summary);
-    }
+    add_commands(out, NULL);
     tsm_buf_add_text(out, "\nExamples:\n"
                           "  tracesum capture.tracy\n"
                           "  tracesum stats --kind kernel --top 10 trace.json.gz\n");

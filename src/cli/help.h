@@ -7,5 +7,7 @@
 
 /* The list of commands if `command` is NULL. */
 void tsm_add_help(tsm_buf *out, const tsm_command *command);
+/* The commands whose first word is `family`. */
+void tsm_add_family_help(tsm_buf *out, const char *family);
 
 #endif

@@ -58,8 +58,24 @@ static tsm_status refuse_command(const char *word, tsm_error *err)
     return tsm_fail(err, TSM_USAGE, "'%s' is neither a command nor a file; 'tracesum --help' lists the commands", word);
 }
 
-static int run_help_command(const char *topic)
+static int show_family_help(const char *family, const char *member)
 {
+    const tsm_command *command;
+    tsm_error err;
+    if (member && member[0] != '-')
+        return tsm_find_member(family, member, &command, &err) == TSM_OK ? show_help(command)
+                                                                         : tsm_exit_status(TSM_USAGE, &err);
+    tsm_buf text = {0};
+    tsm_add_family_help(&text, family);
+    return tsm_print_and_free(&text);
+}
+
+/* `words` ends with NULL. */
+static int run_help_command(char **words)
+{
+    const char *topic = words[0];
+    if (topic && tsm_is_family(topic))
+        return show_family_help(topic, words[1]);
     tsm_error err;
     const tsm_command *command = topic ? tsm_find_command(topic) : NULL;
     if (topic && !command && topic[0] != '-' && strcmp(topic, "help") != 0)
@@ -79,7 +95,7 @@ static tsm_status check_bare_files(tsm_text_list files, tsm_error *err)
 {
     for (size_t i = 0; i < files.count; i++) {
         const char *word = files.items[i];
-        if (tsm_find_command(word) && !may_be_file(word))
+        if ((tsm_find_command(word) || tsm_is_family(word)) && !may_be_file(word))
             return tsm_fail(err, TSM_USAGE, "the command comes before the files: tracesum %s FILE...", word);
     }
     return TSM_OK;
@@ -132,6 +148,28 @@ static int refuse_line(int argc, char **argv, int operand)
     return tsm_exit_status(status == TSM_OK ? refuse_command(argv[operand], &err) : status, &err);
 }
 
+/* Gives the new `argc`. */
+static int drop_word(int argc, char **argv, int at)
+{
+    memmove(&argv[at], &argv[at + 1], (size_t)(argc - at) * sizeof *argv);
+    return argc - 1;
+}
+
+/* `argv` no longer holds the family's name. */
+static int run_family(const char *family, int argc, char **argv)
+{
+    int operand = tsm_first_operand(argc, argv);
+    const tsm_command *command;
+    tsm_error err;
+    if (tsm_find_member(family, argv[operand], &command, &err) == TSM_OK)
+        return run_command(command, true, drop_word(argc, argv, operand), argv);
+    for (int i = 1; i < argc; i++) {
+        if (strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0 || strcmp(argv[i], "help") == 0)
+            return show_family_help(family, argv[i + 1]);
+    }
+    return tsm_exit_status(TSM_USAGE, &err);
+}
+
 int main(int argc, char **argv)
 {
     prepare_process();
@@ -141,12 +179,14 @@ int main(int argc, char **argv)
     if (argc < 2)
         return show_usage();
     int operand = tsm_first_operand(argc, argv);
-    if (operand < argc && (command = tsm_find_command(argv[operand]))) {
-        memmove(&argv[operand], &argv[operand + 1], (size_t)(argc - operand) * sizeof *argv);
-        return run_command(command, true, argc - 1, argv);
+    if (operand < argc && (command = tsm_find_command(argv[operand])))
+        return run_command(command, true, drop_word(argc, argv, operand), argv);
+    if (operand < argc && tsm_is_family(argv[operand])) {
+        const char *family = argv[operand];
+        return run_family(family, drop_word(argc, argv, operand), argv);
     }
     if (operand < argc && strcmp(argv[operand], "help") == 0)
-        return run_help_command(argv[operand + 1]);
+        return run_help_command(&argv[operand + 1]);
     if (operand < argc && !may_be_file(argv[operand]))
         return refuse_line(argc, argv, operand);
     return run_command(&tsm_overview_command, false, argc, argv);

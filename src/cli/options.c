@@ -36,11 +36,24 @@ static const tsm_option table[] = {
     {0},
 };
 
+#define THREADS_OPTION \
+    { \
+        "--threads", "N", "Use N threads; the default is the CPUs available", TSM_SETS(threads), .letter = 'j' \
+    }
+
 static const tsm_option reading[] = {
     {"--align", "start|clock", "For several files: a zero each, or their shared wall clock", TSM_SETS(options.align)},
     {"--time-unit", "UNIT", "s, ms, us or ns, for a format that states none", TSM_SETS(options.time_unit)},
     {"--strict", NULL, "Fail if any record is lost or skipped", TSM_SETS(options.strict)},
-    {"--threads", "N", "Use N threads; the default is the CPUs available", TSM_SETS(threads), .letter = 'j'},
+    THREADS_OPTION,
+    {0},
+};
+
+static const tsm_option profile[] = {
+    {"--blocks", "TABLE", "Nugget's block table or valgrind's block map; the default is the one beside the profile",
+     TSM_SETS(options.blocks)},
+    {"--strict", NULL, "Fail if the profile may be cut off", TSM_SETS(options.strict)},
+    THREADS_OPTION,
     {0},
 };
 
@@ -55,4 +68,5 @@ const tsm_option_group tsm_choosing_options = {"Choosing spans", choosing};
 const tsm_option_group tsm_naming_options = {"C++ names", naming};
 const tsm_option_group tsm_table_options = {"Output", table};
 const tsm_option_group tsm_reading_options = {"Reading", reading};
+const tsm_option_group tsm_profile_options = {"Reading", profile};
 const tsm_option_group tsm_general_options = {"General", general};

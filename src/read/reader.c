@@ -8,6 +8,7 @@
 #include "read/rocprofv3/rocprofv3.h"
 #include "read/sqlite/sqlite.h"
 #include "read/tracy/tracy.h"
+#include "regions/profile.h"
 
 /* The first match wins: formats with a magic number go before those we must guess at. */
 static const tsm_reader readers[] = {
@@ -29,11 +30,17 @@ tsm_status tsm_pick_reader(tsm_str head, const tsm_reader **out, tsm_error *err)
 {
     if (head.size == 0)
         return tsm_fail(err, TSM_UNSUPPORTED, "the file is empty");
+    tsm_profile_format profile = tsm_sniff_profile(head);
     for (const tsm_reader *reader = readers; reader->name; reader++) {
-        if (reader->sniff(head)) {
+        if (!(profile && reader->guesses) && reader->sniff(head)) {
             *out = reader;
             return TSM_OK;
         }
     }
+    if (profile)
+        return tsm_fail(err, TSM_UNSUPPORTED, "this is %s, which counts instructions, not time; run %s",
+                        tsm_describe_profile_format(profile),
+                        profile == TSM_SIMPOINT_PROFILE ? "'tracesum regions select'"
+                                                        : "'tracesum regions select' or 'tracesum regions markers'");
     return tsm_fail(err, TSM_UNSUPPORTED, "not a trace in any format that tracesum reads");
 }

@@ -1,0 +1,185 @@
+#include "regions/owned_folder.h"
+
+#include "io/output.h"
+#include "regions/small_file.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#define LEDGER ".tracesum-written"
+#define LEDGER_HEADING "# tracesum replaces a file here only if it still has a hash listed for it below.\n"
+
+typedef enum { ABSENT, SAME, OURS, FOREIGN } standing;
+
+static uint64_t hash_of(tsm_str text)
+{
+    return XXH64(text.data, text.size, 0);
+}
+
+tsm_owned_file tsm_owned_file_of(const char *name, tsm_str text)
+{
+    return (tsm_owned_file){text, hash_of(text), name};
+}
+
+/* Borrowed until the next call. If memory runs out it is empty, and so names no file. */
+static char *path_of(tsm_owned_folder *folder, const char *name)
+{
+    folder->path.size = 0;
+    tsm_buf_printf(&folder->path, "%s/%s", folder->root, name);
+    return (char *)tsm_buf_text(&folder->path);
+}
+
+static bool is_ledger(tsm_str head)
+{
+    return tsm_str_starts(head, LEDGER_HEADING);
+}
+
+tsm_status tsm_owned_folder_open(tsm_owned_folder *folder, const char *root, tsm_error *err)
+{
+    *folder = (tsm_owned_folder){.root = root};
+    const char *path = path_of(folder, LEDGER);
+    struct stat about;
+    if (lstat(path, &about) != 0) {
+        tsm_buf_add_text(&folder->ledger, LEDGER_HEADING);
+        return errno == ENOENT ? TSM_OK : tsm_fail_errno(err, errno, "%s", root);
+    }
+    if (tsm_read_small_file(path, is_ledger, "tracesum's list of the files it wrote", &folder->ledger, err) != TSM_OK) {
+        tsm_error_wrap(err, "%s", path);
+        return err->status;
+    }
+    tsm_str rest = tsm_str_of(tsm_buf_text(&folder->ledger));
+    for (tsm_str line, hash; tsm_str_split(&rest, '\n', &line);) {
+        if (tsm_str_split(&line, ' ', &hash) && hash.size == 16 && line.size > 0 &&
+            !tsm_map_put(&folder->written, hash_of(line), strtoull(hash.data, NULL, 16), 0))
+            return tsm_fail_memory(err);
+    }
+    return TSM_OK;
+}
+
+static bool was_written(const tsm_owned_folder *folder, const char *name, uint64_t hash)
+{
+    return tsm_map_get(&folder->written, hash_of(tsm_str_of(name)), hash) != TSM_ABSENT;
+}
+
+/* The stored bytes, so that a compressed file is not taken for its content. */
+static bool read_existing(tsm_owned_folder *folder, const char *path, size_t size)
+{
+    folder->existing.size = 0;
+    char *room = tsm_buf_room(&folder->existing, size);
+    FILE *file = room ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return false;
+    folder->existing.size = fread(room, 1, size, file);
+    (void)fclose(file);
+    return folder->existing.size == size;
+}
+
+static standing standing_of(tsm_owned_folder *folder, const tsm_owned_file *file)
+{
+    enum { LARGEST_WRITTEN = 1 << 30 };
+    const char *path = path_of(folder, file->name);
+    struct stat about;
+    if (lstat(path, &about) != 0)
+        return errno == ENOENT ? ABSENT : FOREIGN;
+    bool is_link = S_ISLNK(about.st_mode);
+    if ((is_link && stat(path, &about) != 0) || !S_ISREG(about.st_mode) || about.st_size > LARGEST_WRITTEN ||
+        !read_existing(folder, path, (size_t)about.st_size))
+        return FOREIGN;
+    tsm_str existing = tsm_buf_str(&folder->existing);
+    if (tsm_str_equal(existing, file->text))
+        return SAME;
+    return !is_link && was_written(folder, file->name, hash_of(existing)) ? OURS : FOREIGN;
+}
+
+static tsm_status refuse(const tsm_owned_folder *folder, const tsm_owned_file *file, tsm_error *err)
+{
+    return tsm_fail(err, TSM_IO,
+                    "%s/%s: something that tracesum did not write, or that has changed since, is in the way; move it "
+                    "or choose another --out-dir",
+                    folder->root, file->name);
+}
+
+tsm_status tsm_owned_folder_claim(tsm_owned_folder *folder, const tsm_owned_file *file, tsm_error *err)
+{
+    standing found = standing_of(folder, file);
+    if (found == FOREIGN)
+        return refuse(folder, file, err);
+    if (found != SAME && !was_written(folder, file->name, file->hash))
+        tsm_buf_printf(&folder->ledger, "%016" PRIx64 " %s\n", file->hash, file->name);
+    return folder->ledger.failed || folder->path.failed ? tsm_fail_memory(err) : TSM_OK;
+}
+
+bool tsm_owned_folder_is_stale(tsm_owned_folder *folder, const tsm_owned_file *file)
+{
+    return folder->written.count > 0 && standing_of(folder, file) == OURS;
+}
+
+/* Creates the folders that end at each slash from `from` on. */
+static tsm_status make_folders(char *path, size_t from, tsm_error *err)
+{
+    for (char *slash = path + from; (slash = strchr(slash, '/')); *slash++ = '/') {
+        *slash = '\0';
+        if (mkdir(path, 0777) != 0 && errno != EEXIST)
+            return tsm_fail_errno(err, errno, "%s", path);
+    }
+    return TSM_OK;
+}
+
+static tsm_status write_whole(const char *path, tsm_str text, tsm_error *err)
+{
+    tsm_output *output;
+    TSM_TRY(tsm_output_open(path, &output, err));
+    tsm_status status = tsm_output_write(output, text, err);
+    if (status == TSM_OK)
+        status = tsm_output_commit(output, err);
+    tsm_output_close(output);
+    return status;
+}
+
+tsm_status tsm_owned_folder_commit(tsm_owned_folder *folder, tsm_error *err)
+{
+    char *path = path_of(folder, LEDGER);
+    if (folder->path.failed)
+        return tsm_fail_memory(err);
+    TSM_TRY(make_folders(path, 1, err));
+    return write_whole(path, tsm_buf_str(&folder->ledger), err);
+}
+
+static bool link_to_twin(const tsm_owned_folder *folder, const char *twin, const char *path)
+{
+    tsm_buf source = {0};
+    tsm_buf_printf(&source, "%s/%s", folder->root, twin);
+    bool linked = link(tsm_buf_text(&source), path) == 0;
+    tsm_buf_free(&source);
+    return linked;
+}
+
+tsm_status tsm_owned_folder_write(tsm_owned_folder *folder, const tsm_owned_file *file, const char *twin, bool *fresh,
+                                  tsm_error *err)
+{
+    *fresh = false;
+    standing found = standing_of(folder, file);
+    char *path = path_of(folder, file->name);
+    if (folder->path.failed)
+        return tsm_fail_memory(err);
+    if (found == SAME || found == FOREIGN)
+        return found == SAME ? TSM_OK : refuse(folder, file, err);
+    TSM_TRY(make_folders(path, strlen(folder->root) + 1, err));
+    if (twin && (found == ABSENT || unlink(path) == 0) && link_to_twin(folder, twin, path))
+        return TSM_OK;
+    *fresh = true;
+    return write_whole(path, file->text, err);
+}
+
+void tsm_owned_folder_close(tsm_owned_folder *folder)
+{
+    tsm_buf_free(&folder->ledger);
+    tsm_buf_free(&folder->path);
+    tsm_buf_free(&folder->existing);
+    tsm_map_free(&folder->written);
+}
