@@ -51,7 +51,7 @@ TSM_API size_t tsm_diff_regressions(const tsm_table *table);
 TSM_API TSM_MUST_USE tsm_status tsm_clocks(tsm_text_list paths, const tsm_options *options, tsm_table **out,
                                            tsm_error *err);
 /* A few weighted regions that stand for a basic-block profile. Also writes `options->simpoints` and `->weights`. */
-TSM_API TSM_MUST_USE tsm_status tsm_region_select(tsm_text_list paths, const tsm_options *options, tsm_table **out,
+TSM_API TSM_MUST_USE tsm_status tsm_regions_select(tsm_text_list paths, const tsm_options *options, tsm_table **out,
                                                   tsm_error *err);
 /* The markers of each region of one Nugget profile. With `options->out_dir` it also writes Nugget's files. */
 TSM_API TSM_MUST_USE tsm_status tsm_regions_markers(tsm_text_list paths, const tsm_options *options, tsm_table **out,

@@ -50,21 +50,16 @@ static bool find_top(part top[MOST_SHOWN], const tsm_matrix *matrix, size_t row,
     return true;
 }
 
-static void add_name(tsm_buf *out, const tsm_block *block, const tsm_blocks *blocks, tsm_demangler *demangler)
+static void add_name(tsm_buf *out, const tsm_block *block, const tsm_blocks *blocks)
 {
     tsm_str name = tsm_string_pool_get(&blocks->names, block->function);
-    if (name.size == 0) {
+    if (name.size == 0)
         tsm_buf_printf(out, "block %" PRIu64, block->id);
-    } else if (demangler) {
-        bool was_mangled = tsm_demangle(demangler, &name);
-        tsm_cpp_add_folded(out, name, was_mangled);
-    } else {
-        tsm_buf_add(out, name);
-    }
+    else
+        tsm_cpp_add_folded(out, name, false);
 }
 
-void tsm_add_main_functions(tsm_buf *out, const tsm_matrix *matrix, size_t row, const tsm_blocks *blocks,
-                            tsm_demangler *demangler)
+void tsm_add_main_functions(tsm_buf *out, const tsm_matrix *matrix, size_t row, const tsm_blocks *blocks)
 {
     part top[MOST_SHOWN] = {{0}};
     out->failed |= !find_top(top, matrix, row, blocks);
@@ -73,7 +68,7 @@ void tsm_add_main_functions(tsm_buf *out, const tsm_matrix *matrix, size_t row, 
         if (i > 0 && percent == 0)
             return;
         tsm_buf_add_text(out, i > 0 ? ", " : "");
-        add_name(out, top[i].block, blocks, demangler);
+        add_name(out, top[i].block, blocks);
         tsm_buf_printf(out, " %" PRIu64 "%%", percent);
     }
 }

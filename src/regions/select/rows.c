@@ -77,17 +77,14 @@ static void add_notes(const tsm_phases *phases, const tsm_matrix *matrix, const 
 void tsm_phases_add_rows(const tsm_phases *phases, const tsm_matrix *matrix, const tsm_blocks *blocks,
                          const tsm_phase_view *view, tsm_table *table)
 {
-    tsm_demangler demangler = {0};
     tsm_buf functions = {0};
     for (size_t cluster = 0; cluster < phases->count; cluster++) {
         put_figures(phases, cluster, matrix, view, table);
         functions.size = 0;
-        tsm_add_main_functions(&functions, matrix, phases->items[cluster].row, blocks,
-                               view->demangle ? &demangler : NULL);
+        tsm_add_main_functions(&functions, matrix, phases->items[cluster].row, blocks);
         tsm_table_put_text(table, tsm_buf_str(&functions));
     }
     add_notes(phases, matrix, view, table);
-    table->failed |= functions.failed || demangler.failed;
+    table->failed |= functions.failed;
     tsm_buf_free(&functions);
-    tsm_demangler_free(&demangler);
 }
