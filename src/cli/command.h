@@ -98,7 +98,7 @@ extern const tsm_command tsm_diff_command;
 extern const tsm_command tsm_report_command;
 extern const tsm_command tsm_convert_command;
 extern const tsm_command tsm_record_command;
-extern const tsm_command tsm_regions_markers_command;
+extern const tsm_command tsm_regions_markers_command, tsm_regions_select_command;
 extern const tsm_command tsm_csvexport_command;
 extern const tsm_command tsm_pjdump_command;
 extern const tsm_command tsm_roctx_command;
