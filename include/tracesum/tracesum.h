@@ -7,6 +7,7 @@
 #ifndef TRACESUM_TRACESUM_H
 #define TRACESUM_TRACESUM_H
 
+#include <tracesum/arrow.h>
 #include <tracesum/error.h>
 #include <tracesum/options.h>
 #include <tracesum/table.h>

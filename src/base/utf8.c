@@ -41,6 +41,16 @@ bool tsm_utf8_is_valid(tsm_str text)
     return true;
 }
 
+void tsm_add_valid_utf8(tsm_buf *out, tsm_str text)
+{
+    if (tsm_utf8_is_valid(text)) {
+        tsm_buf_add(out, text);
+        return;
+    }
+    while (text.size > 0)
+        tsm_add_utf8(out, tsm_take_char(&text));
+}
+
 bool tsm_is_control(uint32_t code)
 {
     return code < 0x20 || (code >= 0x7F && code <= 0x9F) || code == 0x061C || code == 0x200E || code == 0x200F ||

@@ -10,6 +10,8 @@ enum { TSM_REPLACEMENT_CHAR = 0xFFFD };
 uint32_t tsm_take_char(tsm_str *text);
 void tsm_add_utf8(tsm_buf *out, uint32_t code);
 bool tsm_utf8_is_valid(tsm_str text);
+/* Appends `text` with U+FFFD for each bad byte. */
+void tsm_add_valid_utf8(tsm_buf *out, tsm_str text);
 /* True for what a terminal would obey, or would let reorder the line: C0, DEL, C1, line separators, bidi controls. */
 bool tsm_is_control(uint32_t code);
 /* Appends `text` as a JSON string, in its quotes. */
