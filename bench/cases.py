@@ -106,6 +106,10 @@ def read_report(lines: Iterable[str]) -> Answer:
     return {report["strings"][row["name"]]: (row["count"], row["total_ns"]) for row in rows}
 
 
+def read_clusters(lines: Iterable[str]) -> Answer:
+    return {row["cluster"]: (int(row["regions"]), int(row["cluster_instructions"])) for row in csv.DictReader(lines)}
+
+
 KINETO = Workload("kineto", 1_220_000, ".json")
 KINETO_GZIP = KINETO._replace(suffix=".json.gz")
 PAJE = Workload("paje", 5_000_000, ".paje")
@@ -113,6 +117,7 @@ PAJE_UNSORTED = PAJE._replace(generator="paje-unsorted")
 PERFETTO = Workload("perfetto", 2_000_000, ".pftrace")
 RPD = Workload("rpd", 4_000_000, ".rpd")
 TRACY = Workload("tracy", 20_000_000, ".tracy")
+VECTORS = Workload("vectors", 15_600_000, ".bb")
 
 PARSING = (Rival("simdjson", ("floor_simdjson",)), Rival("reading", ("floor", "bytes")))
 READING = (Rival("reading", ("floor", "bytes")),)
@@ -144,6 +149,7 @@ CASES = (
     Case("paje-unsorted", PAJE_UNSORTED, STATS, read_stats, READING, (), sorted_twin=PAJE),
     Case("paje-dump", PAJE, ("pjdump",), read_dump, READING, PJ_DUMP),
     Case("pftrace-stats", PERFETTO, STATS, read_stats, READING, TRACE_PROCESSOR, flat_memory=True),
+    Case("region-select", VECTORS, ("regions", "select", "--format=csv"), read_clusters, READING, ()),
     Case("rpd-stats", RPD, STATS, read_stats, READING, SQLITE_SHELL),
     Case("tracy-stats", TRACY, STATS, read_stats, DECOMPRESSING, CSVEXPORT, flat_memory=True),
     Case("json-report", KINETO, ("report",), read_report, PARSING, (), writes_page=True),

@@ -46,5 +46,6 @@ void generate_paje_unsorted(int64_t spans, answer *right);
 void generate_perfetto(int64_t spans, answer *right);
 void generate_rpd(int64_t spans, answer *right);
 void generate_tracy(int64_t spans, answer *right);
+void generate_vectors(int64_t spans, answer *right);
 
 #endif

@@ -23,7 +23,8 @@ TSM_TEST(the_rows_of_a_worked_example)
                         "1,0,0.6,3,100,100\n4,1,0.4,1,300,200\n");
     assert_string_equal(tsm_test_columns(csv, "cluster_instructions,distance,mix_error,cover_distance"),
                         "300,0.133333,0,0.08\n200,0,0,0.08\n");
-    tsm_assert_contains(csv, "\"block 7 75%, block 9 25%\"");
+    assert_string_equal(tsm_test_columns(csv, "function,first_share_pct,second_function,third_function"),
+                        "block 1,70.0000,block 2,\nblock 7,75.0000,block 9,\n");
 }
 
 TSM_TEST(the_table_has_the_strip_and_both_figures)
@@ -44,15 +45,15 @@ TSM_TEST(blocks_of_one_function_add_up)
 {
     const char *map = tsm_test_file("names.map", "F:1:1000:_Z4walkPi\nF:2:1010:_Z4walkPi\nF:7:2000:\nF:9:3000:tidy\n");
     const char *csv = tsm_test_csv(SELECT, profile(), "-k", "2", "--blocks", map);
-    tsm_assert_contains(csv, ",_Z4walkPi 100%\n");
-    tsm_assert_contains(csv, "\"block 7 75%, tidy 25%\"");
-    tsm_assert_contains(tsm_test_csv(SELECT, profile(), "-k", "2", "--blocks", map, "--demangle"), ",walk 100%\n");
+    assert_string_equal(tsm_test_columns(csv, "function,first_share_pct,second_function,second_share_pct"),
+                        "_Z4walkPi,100.0000,,\nblock 7,75.0000,tidy,25.0000\n");
+    tsm_assert_contains(tsm_test_csv(SELECT, profile(), "-k", "2", "--blocks", map, "--demangle"), ",walk(int*),");
 }
 
 TSM_TEST(identical_regions_get_one_representative)
 {
     const char *csv =
-        tsm_test_csv(SELECT, tsm_test_file("same.bb", "T:1:1 :2:2\nT:2:20 :1:10\nT:1:1 :2:2"), "-k", "5000");
+        tsm_test_csv(SELECT, tsm_test_file("same.bb", "T:1:1 :2:2\nT:2:20 :1:10\nT:1:1 :2:2\n"), "-k", "5000");
     assert_string_equal(tsm_test_columns(csv, "weight,regions,mix_error,cover_distance"), "1,3,0,0\n");
 }
 

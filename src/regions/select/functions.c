@@ -1,8 +1,7 @@
 #include "regions/select/functions.h"
 
-#include "base/cpp_name.h"
-
 #include <inttypes.h>
+#include <stdio.h>
 
 enum { MOST_SHOWN = 3 };
 
@@ -50,25 +49,37 @@ static bool find_top(part top[MOST_SHOWN], const tsm_matrix *matrix, size_t row,
     return true;
 }
 
-static void add_name(tsm_buf *out, const tsm_block *block, const tsm_blocks *blocks)
+static void put_part(tsm_table *table, part p, const tsm_blocks *blocks, uint32_t whole)
 {
-    tsm_str name = tsm_string_pool_get(&blocks->names, block->function);
-    if (name.size == 0)
-        tsm_buf_printf(out, "block %" PRIu64, block->id);
-    else
-        tsm_cpp_add_folded(out, name, false);
+    if (!p.block) {
+        tsm_table_put_empty(table);
+        tsm_table_put_empty(table);
+        return;
+    }
+    char label[32];
+    snprintf(label, sizeof label, "block %" PRIu64, p.block->id);
+    tsm_table_put_text(table,
+                       p.block->function ? tsm_string_pool_get(&blocks->names, p.block->function) : tsm_str_of(label));
+    tsm_table_put_share(table, (double)p.share, whole);
 }
 
-void tsm_add_main_functions(tsm_buf *out, const tsm_matrix *matrix, size_t row, const tsm_blocks *blocks)
+void tsm_main_functions_add_columns(tsm_table *table)
+{
+    static const tsm_column columns[2 * MOST_SHOWN] = {
+        {"function", TSM_COLUMN_TEXT, TSM_SHOW_NAME},
+        {"first_share_pct", TSM_COLUMN_PERCENT, 0},
+        {"second_function", TSM_COLUMN_TEXT, TSM_SHOW_NAME | TSM_SHOW_IF_ROOM},
+        {"second_share_pct", TSM_COLUMN_PERCENT, TSM_SHOW_IF_ROOM},
+        {"third_function", TSM_COLUMN_TEXT, TSM_SHOW_NAME | TSM_SHOW_IF_ROOM},
+        {"third_share_pct", TSM_COLUMN_PERCENT, TSM_SHOW_IF_ROOM},
+    };
+    tsm_table_add_columns(table, columns, TSM_COUNT(columns));
+}
+
+void tsm_main_functions_put(tsm_table *table, const tsm_matrix *matrix, size_t row, const tsm_blocks *blocks)
 {
     part top[MOST_SHOWN] = {{0}};
-    out->failed |= !find_top(top, matrix, row, blocks);
-    for (size_t i = 0; i < MOST_SHOWN && top[i].block; i++) {
-        uint64_t percent = (100 * top[i].share + TSM_WHOLE_SHARE / 2) / TSM_WHOLE_SHARE;
-        if (i > 0 && percent == 0)
-            return;
-        tsm_buf_add_text(out, i > 0 ? ", " : "");
-        add_name(out, top[i].block, blocks);
-        tsm_buf_printf(out, " %" PRIu64 "%%", percent);
-    }
+    table->failed |= !find_top(top, matrix, row, blocks);
+    for (size_t i = 0; i < MOST_SHOWN; i++)
+        put_part(table, top[i], blocks, matrix->rows.items[row].sum);
 }

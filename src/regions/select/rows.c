@@ -10,7 +10,7 @@ void tsm_phases_add_columns(const tsm_phase_view *view, tsm_table *table)
 {
     const tsm_column before[] = {{"region", TSM_COLUMN_INT, 0},
                                  {"cluster", TSM_COLUMN_INT, 0},
-                                 {"mark", TSM_COLUMN_TEXT, 0},
+                                 {"mark", TSM_COLUMN_TEXT, TSM_SHOW_NEVER},
                                  {"weight", TSM_COLUMN_REAL, 0},
                                  {"share_pct", TSM_COLUMN_PERCENT, view->fitted ? TSM_SHOW_IF_ROOM : TSM_SHOW_NEVER},
                                  {"regions", TSM_COLUMN_INT, TSM_SHOW_IF_ROOM},
@@ -19,13 +19,13 @@ void tsm_phases_add_columns(const tsm_phase_view *view, tsm_table *table)
                                         {"checkpoint_instruction", TSM_COLUMN_INT, TSM_SHOW_NEVER}};
     static const tsm_column after[] = {{"instructions", TSM_COLUMN_INT, TSM_SHOW_NEVER},
                                        {"cluster_instructions", TSM_COLUMN_INT, TSM_SHOW_NEVER},
-                                       {"distance", TSM_COLUMN_REAL, TSM_SHOW_IF_ROOM | TSM_SHOW_ROUGHLY},
+                                       {"distance", TSM_COLUMN_REAL, TSM_SHOW_NEVER},
                                        {"mix_error", TSM_COLUMN_REAL, TSM_SHOW_NEVER},
-                                       {"cover_distance", TSM_COLUMN_REAL, TSM_SHOW_NEVER},
-                                       {"functions", TSM_COLUMN_TEXT, 0}};
+                                       {"cover_distance", TSM_COLUMN_REAL, TSM_SHOW_NEVER}};
     tsm_table_add_columns(table, before, TSM_COUNT(before));
     tsm_table_add_columns(table, warmup, view->has_warmup ? TSM_COUNT(warmup) : 0);
     tsm_table_add_columns(table, after, TSM_COUNT(after));
+    tsm_main_functions_add_columns(table);
 }
 
 /* Later digits would show only the rounding of the shares. */
@@ -77,14 +77,13 @@ static void add_notes(const tsm_phases *phases, const tsm_matrix *matrix, const 
 void tsm_phases_add_rows(const tsm_phases *phases, const tsm_matrix *matrix, const tsm_blocks *blocks,
                          const tsm_phase_view *view, tsm_table *table)
 {
-    tsm_buf functions = {0};
     for (size_t cluster = 0; cluster < phases->count; cluster++) {
         put_figures(phases, cluster, matrix, view, table);
-        functions.size = 0;
-        tsm_add_main_functions(&functions, matrix, phases->items[cluster].row, blocks);
-        tsm_table_put_text(table, tsm_buf_str(&functions));
+        tsm_main_functions_put(table, matrix, phases->items[cluster].row, blocks);
     }
     add_notes(phases, matrix, view, table);
-    table->failed |= functions.failed;
-    tsm_buf_free(&functions);
+    /* The first ten marks are the clusters' own numbers. */
+    size_t mark;
+    if (phases->count > 10 && tsm_table_find_column(table, "mark", &mark))
+        table->columns.items[mark].show = 0;
 }
