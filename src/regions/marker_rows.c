@@ -3,43 +3,54 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static void add_stage_column(tsm_table *table, int stage, const char *field, tsm_column_type type, unsigned show)
+/* A narrow screen drops columns from the right, and the warm-up matters least. */
+static const tsm_marker_stage shown_order[] = {TSM_START_MARKER, TSM_END_MARKER, TSM_WARMUP_MARKER};
+
+static void add_stage_column(tsm_table *table, tsm_marker_stage stage, const char *suffix, tsm_column_type type,
+                             unsigned show)
 {
     char name[32];
-    snprintf(name, sizeof name, "%s_%s", tsm_marker_stage_names[stage], field);
+    snprintf(name, sizeof name, "%s%s", tsm_marker_stage_names[stage], suffix);
     tsm_table_add_column(table, name, type, show);
 }
 
-/* Names and distances go from the end marker back, since a narrow screen drops columns from the right. */
+/* Programs get each marker as three numbers, and people as one phrase: nine headings would fill a screen. */
 void tsm_marker_add_columns(tsm_table *table, const tsm_marker_plan *plan)
 {
     tsm_table_add_column(table, "region", TSM_COLUMN_INT, 0);
-    for (int stage = 0; stage < TSM_MARKER_STAGES; stage++) {
-        unsigned show = stage != TSM_WARMUP_MARKER ? 0 : plan->warmup > 0 ? TSM_SHOW_IF_ROOM : TSM_SHOW_NEVER;
-        add_stage_column(table, stage, "fid", TSM_COLUMN_INT, TSM_SHOW_NEVER);
-        add_stage_column(table, stage, "block", TSM_COLUMN_INT, show);
-        add_stage_column(table, stage, "count", TSM_COLUMN_INT, show);
+    for (tsm_marker_stage stage = 0; stage < TSM_MARKER_STAGES; stage++) {
+        add_stage_column(table, stage, "_fid", TSM_COLUMN_INT, TSM_SHOW_NEVER);
+        add_stage_column(table, stage, "_block", TSM_COLUMN_INT, TSM_SHOW_NEVER);
+        add_stage_column(table, stage, "_count", TSM_COLUMN_INT, TSM_SHOW_NEVER);
     }
     tsm_table_add_column(table, "misfires", TSM_COLUMN_TEXT, plan->rule == TSM_RULE_EXACT ? TSM_SHOW_NEVER : 0);
-    for (int stage = TSM_MARKER_STAGES; stage-- > 0;) {
-        unsigned show = stage == TSM_WARMUP_MARKER && plan->warmup == 0 ? TSM_SHOW_NEVER : TSM_SHOW_IF_ROOM;
-        add_stage_column(table, stage, "distance", TSM_COLUMN_INT, show);
-        add_stage_column(table, stage, "function", TSM_COLUMN_TEXT, show | TSM_SHOW_NAME);
-        add_stage_column(table, stage, "name", TSM_COLUMN_TEXT, show);
+    for (size_t i = 0; i < TSM_COUNT(shown_order); i++) {
+        unsigned show = shown_order[i] != TSM_WARMUP_MARKER ? 0 : plan->warmup > 0 ? TSM_SHOW_IF_ROOM : TSM_SHOW_NEVER;
+        add_stage_column(table, shown_order[i], "", TSM_COLUMN_TEXT, show);
+        add_stage_column(table, shown_order[i], "_distance", TSM_COLUMN_INT, show ? show : TSM_SHOW_IF_ROOM);
     }
 }
 
-static void put_place(tsm_table *table, const tsm_blocks *blocks, const tsm_marker *marker)
+/* Such as "10 x #96 cffts1:for.inc". */
+static void put_phrase(tsm_table *table, const tsm_blocks *blocks, const tsm_marker *marker, tsm_buf *phrase)
 {
     if (marker->count == 0) {
-        for (int cell = 0; cell < 3; cell++)
-            tsm_table_put_empty(table);
+        tsm_table_put_empty(table);
+        tsm_table_put_empty(table);
         return;
     }
     const tsm_block *block = &blocks->list.items[marker->block];
+    phrase->size = 0;
+    tsm_buf_add_int(phrase, (int64_t)marker->count);
+    tsm_buf_add(phrase, TSM_STR(" x #"));
+    tsm_buf_add_int(phrase, (int64_t)block->id);
+    tsm_buf_add_char(phrase, ' ');
+    tsm_buf_add(phrase, tsm_string_pool_get(&blocks->names, block->function));
+    if (block->name)
+        tsm_buf_add_char(phrase, ':');
+    tsm_buf_add(phrase, tsm_string_pool_get(&blocks->names, block->name));
+    tsm_table_put_text(table, tsm_buf_str(phrase));
     tsm_table_put_int(table, (int64_t)marker->distance);
-    tsm_table_put_text(table, tsm_string_pool_get(&blocks->names, block->function));
-    tsm_table_put_text(table, tsm_string_pool_get(&blocks->names, block->name));
 }
 
 /* An early start is the first thing to go wrong, whatever the end then does. */
@@ -54,6 +65,7 @@ static const char *first_misfire(const tsm_marker_row *row)
 
 void tsm_marker_add_rows(tsm_table *table, const tsm_blocks *blocks, const tsm_marker_list *list)
 {
+    tsm_buf phrase = {0};
     table->failed |= !tsm_vec_reserve(&table->cells, list->count * table->columns.count);
     for (const tsm_marker_row *row = list->items; row < list->items + list->count; row++) {
         tsm_table_put_int(table, (int64_t)row->region);
@@ -64,9 +76,11 @@ void tsm_marker_add_rows(tsm_table *table, const tsm_blocks *blocks, const tsm_m
             tsm_table_put_int(table, (int64_t)ids.count);
         }
         tsm_table_put_borrowed(table, tsm_str_of(first_misfire(row)));
-        for (int stage = TSM_MARKER_STAGES; stage-- > 0;)
-            put_place(table, blocks, &row->at[stage]);
+        for (size_t i = 0; i < TSM_COUNT(shown_order); i++)
+            put_phrase(table, blocks, &row->at[shown_order[i]], &phrase);
     }
+    table->failed |= phrase.failed;
+    tsm_buf_free(&phrase);
 }
 
 /* How many rows from `first` on misfire and have consecutive regions. */
