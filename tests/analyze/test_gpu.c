@@ -53,6 +53,19 @@ TSM_TEST(a_call_of_no_length_has_its_own_work_and_no_other)
     tsm_assert_rows("name,count,gpu_ops,gpu_sum_ns", "copy,1,1,8000\nlaunch,2,2,3000\n", "markers", path, "--kind=api");
 }
 
+TSM_TEST(calls_that_are_known_only_at_the_end_all_count)
+{
+    tsm_buf events = {0};
+    for (int i = 1; i <= 3000; i++)
+        tsm_buf_printf(
+            &events,
+            "{'ph':'X','cat':'Runtime','name':'go','pid':1,'tid':1,'ts':%d,'dur':1,'args':{'correlation':%d}},", 2 * i,
+            i);
+    tsm_buf_add_text(&events, TSM_KERNEL("k", 1, 7, 20, 3));
+    tsm_assert_rows("name,count,gpu_ops", "go,3000,1\n", "markers", tsm_test_trace(tsm_test_keep(&events).data),
+                    "--kind=api", "-q");
+}
+
 TSM_TEST(within_follows_launches_not_the_clock)
 {
     tsm_assert_rows("name,total_ns", "a,50000\nb,40000\n", "stats", training(), "--within=forward",
@@ -162,6 +175,7 @@ int main(void)
         cmocka_unit_test(work_belongs_to_the_step_that_launched_it),
         cmocka_unit_test(markers_count_their_own_thread_or_the_process),
         cmocka_unit_test(a_call_of_no_length_has_its_own_work_and_no_other),
+        cmocka_unit_test(calls_that_are_known_only_at_the_end_all_count),
         cmocka_unit_test(within_follows_launches_not_the_clock),
         cmocka_unit_test(the_tree_hangs_work_under_its_launch),
         cmocka_unit_test(what_cannot_be_joined_is_counted_once),

@@ -80,6 +80,12 @@ static void emit_what_waited(tsm_chrome_reading *r)
     tsm_chrome_launches_emit(&r->launches);
 }
 
+static bool tells_calls_from_host(const tsm_sink *sink)
+{
+    bool drops_some = sink->kinds != TSM_ALL_KINDS || (sink->needs & TSM_NEED_LAUNCHES);
+    return drops_some && (sink->kinds & (TSM_KINDS(TSM_KIND_API) | TSM_KINDS(TSM_KIND_HOST)));
+}
+
 /* False if something came to light too late, which voids what was emitted. */
 static bool finish(tsm_chrome_reading *r, memory *known)
 {
@@ -90,9 +96,9 @@ static bool finish(tsm_chrome_reading *r, memory *known)
     r->dialect.producer = TSM_MAX(r->dialect.producer, producers[r->rocm->form]);
     known->several_callers = r->several_callers;
     tsm_chrome_name_tracks(&r->lanes);
-    tsm_chrome_settle(&r->dialect);
+    bool misjudged = tsm_chrome_settle(&r->dialect) && tells_calls_from_host(&r->emitter->sink);
     bool ids_collide = r->several_callers && tsm_chrome_join_of(r) == TSM_JOIN_BY_ID;
-    if (!tsm_rocm_finish(r->rocm) || ids_collide || !tsm_pairs_finish(r->pairs))
+    if (!tsm_rocm_finish(r->rocm) || ids_collide || misjudged || !tsm_pairs_finish(r->pairs))
         return false;
     emit_what_waited(r);
     return true;

@@ -177,7 +177,7 @@ static void settle_kineto_site(tsm_str category, tsm_site *site)
         site->work = TSM_CLASS_OVERHEAD;
 }
 
-void tsm_chrome_settle(const tsm_chrome_dialect *dialect)
+bool tsm_chrome_settle(const tsm_chrome_dialect *dialect)
 {
     static const char *const names[] = {
         [TSM_PRODUCER_UNKNOWN] = "",
@@ -197,11 +197,15 @@ void tsm_chrome_settle(const tsm_chrome_dialect *dialect)
     tsm_trace *trace = dialect->trace;
     bool as_kineto = dialect->producer == TSM_PRODUCER_KINETO || dialect->producer == TSM_PRODUCER_TRACESUM;
     snprintf(trace->description, sizeof trace->description, "Chrome JSON%s", names[dialect->producer]);
+    bool kinds_changed = false;
     for (size_t i = 1; i < trace->sites.count; i++) {
         tsm_site *site = &trace->sites.items[i];
+        tsm_kind before = site->kind;
         if (site->kind == TSM_KIND_HOST && as_kineto)
             settle_kineto_site(tsm_trace_text(trace, site->category), site);
         else if (site->scope == SCOPE_CLANG_SUM && dialect->producer == TSM_PRODUCER_CLANG)
             site->role = TSM_ROLE_SUMMARY;
+        kinds_changed |= site->kind != before;
     }
+    return kinds_changed;
 }

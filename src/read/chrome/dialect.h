@@ -46,7 +46,8 @@ tsm_str tsm_chrome_queue_id(tsm_str tid);
 /* True if a process's label is the name of the device with that `pid`. */
 bool tsm_chrome_names_device(tsm_str label);
 
-/* At the end of the file: describes the trace, and settles the sites whose meaning depends on the producer. */
-void tsm_chrome_settle(const tsm_chrome_dialect *dialect);
+/* At the end of the file: describes the trace, and settles the sites whose meaning depends on the producer.
+ * True if some that were of the kind `host` are now calls. */
+bool tsm_chrome_settle(const tsm_chrome_dialect *dialect);
 
 #endif
