@@ -75,7 +75,16 @@ TSM_TEST(merged_traces_keep_their_processes_and_launches_apart)
     for (size_t f = 0; f < 2; f++) {
         tsm_test_clean_output(tsm_test_cli("convert", a, b, "-o", tsm_test_path(formats[f])));
         tsm_assert_rows("name,gpu_sum_ns", "B,5000\nA,3000\n", "markers", tsm_test_path(formats[f]));
+        tsm_assert_rows("ops,busy_ns", "1,5000\n1,3000\n", "gpu", tsm_test_path(formats[f]));
     }
+}
+
+TSM_TEST(a_device_with_a_process_s_number_stays_one_device)
+{
+    const char *path = tsm_test_trace(TSM_EVENT("cpu_op", "op", 0, 1, 0, 5, "") TSM_EVENT(
+        "gpu_user_annotation", "m", 0, 7, 9, 5, "") TSM_KERNEL("k", 1, 7, 10, 3));
+    tsm_assert_rows("track,count", "GPU 0/stream 7,2\n", "stats", converted(path, "out.json"), "--by=track",
+                    "--kind=kernel,device");
 }
 
 /* To other readers the lanes are threads, so nothing is left to cross. */
@@ -177,6 +186,7 @@ int main(void)
         cmocka_unit_test(arguments_keep_their_types_through_perfetto),
         cmocka_unit_test(a_window_cuts_and_clips),
         cmocka_unit_test(merged_traces_keep_their_processes_and_launches_apart),
+        cmocka_unit_test(a_device_with_a_process_s_number_stays_one_device),
         cmocka_unit_test(a_marker_in_another_lane_keeps_its_work),
         cmocka_unit_test(a_converted_trace_is_not_read_in_its_source_s_dialect),
         cmocka_unit_test(nested_gpu_zones_still_count_once),

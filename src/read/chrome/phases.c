@@ -269,7 +269,8 @@ TSM_INLINE void take_slice(tsm_chrome_reading *r, const tsm_chrome_event *event,
     if (!find_end(r, event, event->dur, &span))
         return;
     known_site site = find_site(r, event, USE_SLICE);
-    if (TSM_UNLIKELY(site.is_work && (lane->placed_by_args || !lane->has_work)))
+    if (TSM_UNLIKELY(site.on_device && (lane->placed_by_args || !lane->has_work)) &&
+        (site.is_work || r->dialect.producer == TSM_PRODUCER_TRACESUM))
         span.track = tsm_chrome_work_track(&r->lanes, lane, args_of(r, event));
     else
         span.track = tsm_chrome_slice_track(&r->lanes, lane, site.on_device);

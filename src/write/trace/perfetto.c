@@ -2,6 +2,8 @@
 #include "write/trace/protobuf.h"
 #include "write/trace/target.h"
 
+#include "base/number.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -52,6 +54,8 @@ typedef enum { CATEGORIES = 1, NAMES = 2, KEYS = 3, LOCATIONS = 4 } table;
 #define COUNTER_OF ((uint64_t)1 << 32)
 /* In place of a track: the ids of a site's strings, with the site for the lane. */
 #define SITE_STRINGS ((uint64_t)1 << 32)
+/* Likewise: a device's number in a merged trace, with its own id for the lane. */
+#define DEVICE_NUMBERS ((uint64_t)2 << 32)
 
 static size_t begin_packet(tsm_canvas *c)
 {
@@ -180,6 +184,21 @@ static bool has_system_ids(const tsm_trace *trace, uint32_t track)
            (about->type == TSM_TRACK_THREAD && trace->tracks.items[about->parent].type == TSM_TRACK_PROCESS);
 }
 
+/* Devices with one id are read as one device, and each of several traces may have a device 0. */
+static void describe_device(tsm_canvas *c, uint32_t id)
+{
+    tsm_str text = tsm_trace_text(c->trace, id);
+    char digits[TSM_NUMBER_ROOM];
+    if (c->merges) {
+        uint64_t number = tsm_map_get(&c->numbers, DEVICE_NUMBERS, id);
+        if (number == TSM_ABSENT)
+            number = (uint64_t)tsm_canvas_claim_number(c, TSM_OWNER_OF_DEVICES, text, 0);
+        c->out.failed |= !tsm_map_put(&c->numbers, DEVICE_NUMBERS, id, number);
+        text = (tsm_str){digits, (size_t)(tsm_print_uint(digits, number) - digits)};
+    }
+    add_description(c, "device", text);
+}
+
 static void write_track(tsm_canvas *c, uint32_t track)
 {
     const tsm_track *about = &c->trace->tracks.items[track];
@@ -190,12 +209,10 @@ static void write_track(tsm_canvas *c, uint32_t track)
         add_system_ids(c, track, &number);
     else
         add_name_and_parent(c, track, uuid_of(c, about->parent));
-    if (about->type == TSM_TRACK_DEVICE || about->type == TSM_TRACK_QUEUE)
-        add_description(c,
-                        about->type == TSM_TRACK_DEVICE ? "device"
-                        : about->work_nests             ? "nesting-queue"
-                                                        : "queue",
-                        tsm_trace_text(c->trace, about->id));
+    if (about->type == TSM_TRACK_DEVICE)
+        describe_device(c, about->id);
+    else if (about->type == TSM_TRACK_QUEUE)
+        add_description(c, about->work_nests ? "nesting-queue" : "queue", tsm_trace_text(c->trace, about->id));
     tsm_pb_end(&c->out, message);
     tsm_pb_end(&c->out, packet);
     c->out.failed |= !tsm_map_put(&c->numbers, track, 0, (uint64_t)number);

@@ -46,8 +46,10 @@ typedef struct {
 
 extern const tsm_trace_target tsm_perfetto_target, tsm_chrome_target;
 
-/* A number for a process (`owner` -1) or for a thread of the process numbered `owner`: the track's own id where that
- * is a free number of at least `least`, and otherwise a made-up one. */
+enum { TSM_OWNER_OF_DEVICES = -2 };
+
+/* A number for a process (`owner` -1), a device, or a thread of the process numbered `owner`: the track's own id where
+ * that is a free number of at least `least`, and otherwise a made-up one. */
 int64_t tsm_canvas_claim_number(tsm_canvas *canvas, int64_t owner, tsm_str id, int64_t least);
 /* What users see of one track alone, borrowed from the trace. */
 tsm_str tsm_canvas_track_name(const tsm_canvas *canvas, uint32_t track);
