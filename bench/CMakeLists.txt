@@ -7,7 +7,7 @@ endfunction()
 
 add_bench_tool(measure measure.c)
 add_bench_tool(floor floor.c)
-add_bench_tool(generate generate.c generate_kineto.c generate_paje.c generate_perfetto.c generate_rpd.c generate_tracy.c
+add_bench_tool(generate generate.c generate_kineto.c generate_paje.c generate_perfetto.c generate_profile.c generate_rpd.c generate_tracy.c
                generate_vectors.c)
 target_link_libraries(floor PRIVATE tracesum_library)
 target_link_libraries(generate PRIVATE tracesum_library)

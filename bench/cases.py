@@ -39,6 +39,7 @@ class Case(NamedTuple):
     flat_memory: bool = False  # Its memory must not grow with the trace.
     expect: Callable[[Answer], Answer] = dict  # What it must say, from what the generator wrote.
     sorted_twin: Workload | None = None  # The same records in order of time, on which it may be at most twice as fast.
+    beside: Workload | None = None  # A second file, which tracesum finds in the same folder.
     writes_page: bool = False  # Its size is shown, and its time beside that of `stats`.
 
 
@@ -98,6 +99,14 @@ def read_dump(lines: Iterable[str]) -> Answer:
     return answer
 
 
+def read_end_markers(lines: Iterable[str]) -> Answer:
+    answer: Answer = {}
+    for row in csv.DictReader(lines):
+        regions, executions = answer.get(row["end_block"], (0, 0))
+        answer[row["end_block"]] = (regions + 1, executions + int(row["end_count"]))
+    return answer
+
+
 def read_report(lines: Iterable[str]) -> Answer:
     page = "".join(lines)
     report, _ = json.JSONDecoder().raw_decode(page, page.index('{"version":'))
@@ -115,6 +124,8 @@ KINETO_GZIP = KINETO._replace(suffix=".json.gz")
 PAJE = Workload("paje", 5_000_000, ".paje")
 PAJE_UNSORTED = PAJE._replace(generator="paje-unsorted")
 PERFETTO = Workload("perfetto", 2_000_000, ".pftrace")
+DENSE_PROFILE = Workload("dense-profile", 28_000, ".txt")
+BLOCK_TABLE = Workload("block-table", 0, ".txt")
 RPD = Workload("rpd", 4_000_000, ".rpd")
 TRACY = Workload("tracy", 20_000_000, ".tracy")
 VECTORS = Workload("vectors", 15_600_000, ".bb")
@@ -137,6 +148,7 @@ CSVEXPORT_UNWRAP = (Rival("tracy-csvexport -u", ("tracy-csvexport", "-u")),)
 
 STATS = ("stats", "--format=csv")
 WORKERS = ("workers", "--by=state", "--format=csv")
+REGION_MARKERS = ("regions", "markers", "--quiet", "--format=csv")
 OPERATORS = ("markers", "--kind=host", "--format=csv")
 
 CASES = (
@@ -152,6 +164,7 @@ CASES = (
     Case("region-select", VECTORS, ("regions", "select", "--format=csv"), read_clusters, READING, ()),
     Case("rpd-stats", RPD, STATS, read_stats, READING, SQLITE_SHELL),
     Case("tracy-stats", TRACY, STATS, read_stats, DECOMPRESSING, CSVEXPORT, flat_memory=True),
+    Case("region-markers", DENSE_PROFILE, REGION_MARKERS, read_end_markers, READING, (), beside=BLOCK_TABLE),
     Case("json-report", KINETO, ("report",), read_report, PARSING, (), writes_page=True),
     Case("tracy-report", TRACY, ("report",), read_report, DECOMPRESSING, (), writes_page=True),
     Case("tracy-unwrap", TRACY, ("csvexport", "-u"), read_unwrapped, DECOMPRESSING, CSVEXPORT_UNWRAP),

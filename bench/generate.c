@@ -11,8 +11,14 @@
 static const struct {
     const char *name;
     void (*generate)(int64_t spans, answer *right);
-} formats[] = {{"kineto", generate_kineto},     {"paje", generate_paje}, {"paje-unsorted", generate_paje_unsorted},
-               {"perfetto", generate_perfetto}, {"rpd", generate_rpd},   {"tracy", generate_tracy},
+} formats[] = {{"kineto", generate_kineto},
+               {"paje", generate_paje},
+               {"paje-unsorted", generate_paje_unsorted},
+               {"perfetto", generate_perfetto},
+               {"block-table", generate_block_table},
+               {"dense-profile", generate_dense_profile},
+               {"rpd", generate_rpd},
+               {"tracy", generate_tracy},
                {"vectors", generate_vectors}};
 
 void write_out(const void *bytes, size_t size)

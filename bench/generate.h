@@ -44,6 +44,8 @@ void generate_kineto(int64_t spans, answer *right);
 void generate_paje(int64_t spans, answer *right);
 void generate_paje_unsorted(int64_t spans, answer *right);
 void generate_perfetto(int64_t spans, answer *right);
+void generate_block_table(int64_t spans, answer *right);
+void generate_dense_profile(int64_t spans, answer *right);
 void generate_rpd(int64_t spans, answer *right);
 void generate_tracy(int64_t spans, answer *right);
 void generate_vectors(int64_t spans, answer *right);

@@ -131,6 +131,8 @@ class Bench:
 
     def report_speed(self, case: Case) -> None:
         trace = self.trace_file(case.workload)
+        if case.beside:
+            self.trace_file(case.beside)
         right = load_answer(self.answer_path(case.workload, self.spans(case.workload)))
         compare(self.ask(case, str(trace))[0], case.expect(right))
         floor_label, floor_command = next(self.found(case.floors, trace))

@@ -3,8 +3,6 @@
 #include "base/buf.h"
 #include "base/suggest.h"
 
-#include <stdio.h>
-
 /* In the order of the help. */
 const tsm_command *const tsm_commands[] = {
     &tsm_overview_command,  &tsm_stats_command,  &tsm_spans_command,           &tsm_tree_command,
@@ -13,6 +11,9 @@ const tsm_command *const tsm_commands[] = {
     &tsm_record_command,    &tsm_clocks_command, &tsm_regions_markers_command, &tsm_regions_select_command,
     &tsm_csvexport_command, &tsm_pjdump_command, &tsm_roctx_command,           NULL,
 };
+
+/* The first words of the commands that have two. */
+static const char *const families[] = {"regions"};
 
 enum { COMMAND_COUNT = TSM_COUNT(tsm_commands) - 1 };
 
@@ -43,11 +44,20 @@ const char *tsm_member_name(const tsm_command *command, const char *family)
 
 bool tsm_is_family(const char *word)
 {
-    for (size_t i = 0; i < COMMAND_COUNT; i++) {
-        if (tsm_member_name(tsm_commands[i], word))
+    for (size_t i = 0; i < TSM_COUNT(families); i++) {
+        if (strcmp(families[i], word) == 0)
             return true;
     }
     return false;
+}
+
+static const char *first_word_of(const tsm_command *command)
+{
+    for (size_t i = 0; i < TSM_COUNT(families); i++) {
+        if (tsm_member_name(command, families[i]))
+            return families[i];
+    }
+    return command->name;
 }
 
 tsm_status tsm_find_member(const char *family, const char *word, const tsm_command **command, tsm_error *err)
@@ -73,17 +83,12 @@ tsm_status tsm_find_member(const char *family, const char *word, const tsm_comma
     return TSM_USAGE;
 }
 
-/* A slip for either word of a command that has two. */
-static const char *suggest_by_words(const char *word)
+static const char *suggest_member(const char *word)
 {
     for (size_t i = 0; i < COMMAND_COUNT; i++) {
-        const char *name = tsm_commands[i]->name, *space = strchr(name, ' ');
-        char family[32];
-        if (!space)
-            continue;
-        snprintf(family, sizeof family, "%.*s", (int)(space - name), name);
-        if (tsm_suggest(tsm_str_of(word), (const char *[]){family, space + 1}, 2))
-            return name;
+        const char *space = strchr(tsm_commands[i]->name, ' ');
+        if (space && tsm_suggest(tsm_str_of(word), (const char *[]){space + 1}, 1))
+            return tsm_commands[i]->name;
     }
     return NULL;
 }
@@ -92,9 +97,9 @@ const char *tsm_suggest_command(const char *word)
 {
     const char *names[COMMAND_COUNT + 2] = {[COMMAND_COUNT] = "help", "--version"};
     for (size_t i = 0; i < COMMAND_COUNT; i++)
-        names[i] = tsm_commands[i]->name;
+        names[i] = first_word_of(tsm_commands[i]);
     const char *nearest = tsm_suggest(tsm_str_of(word), names, TSM_COUNT(names));
-    return nearest ? nearest : suggest_by_words(word);
+    return nearest ? nearest : suggest_member(word);
 }
 
 size_t tsm_command_groups(const tsm_command *command, tsm_option_group groups[TSM_MOST_GROUPS])

@@ -32,7 +32,7 @@ const char *tsm_describe_profile_format(tsm_profile_format format)
 {
     return format == TSM_DENSE_PROFILE    ? "a dense Nugget profile"
            : format == TSM_SPARSE_PROFILE ? "a sparse Nugget profile"
-                                          : "a profile of SimPoint vectors";
+                                          : "a SimPoint profile";
 }
 
 static tsm_status refuse_format(const tsm_profile *profile, tsm_error *err)
