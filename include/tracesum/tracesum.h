@@ -69,6 +69,9 @@ TSM_API TSM_MUST_USE tsm_status tsm_spans(tsm_text_list paths, const tsm_options
  * "pftrace", "json", "folded", or NULL to go by the file's name. */
 TSM_API TSM_MUST_USE tsm_status tsm_convert(tsm_text_list paths, const tsm_options *options, const char *format,
                                             tsm_error *err);
+/* Writes a summary of traces and other summaries to `options->output`, whole or not at all. tsm_stats, tsm_gpu,
+ * tsm_markers, tsm_ranks and tsm_diff read it in place of the traces. */
+TSM_API TSM_MUST_USE tsm_status tsm_summarize(tsm_text_list paths, const tsm_options *options, tsm_error *err);
 /* Writes one self-contained HTML page in the same way. With `options->versus` it includes a comparison. */
 TSM_API TSM_MUST_USE tsm_status tsm_report(tsm_text_list paths, const tsm_options *options, tsm_error *err);
 

@@ -30,15 +30,17 @@ static tsm_status take(void *arrivals, const tsm_batch *batch, tsm_error *err)
     tsm_trace *trace = a->work->trace;
     for (size_t i = 0; i < batch->span_count; i++) {
         const tsm_span *span = &batch->spans[i];
-        tsm_str name;
+        tsm_str name, kernel = tsm_trace_text(trace, trace->sites.items[span->site].name);
         a->group.size = 0;
         if (!communicates(trace, span->site) || !tsm_span_is_finished(span) ||
-            !tsm_selection_has_span(a->selection, span) ||
-            !a->namer(tsm_trace_text(trace, trace->sites.items[span->site].name), &batch->details[i], &name, &a->group))
+            !tsm_selection_has_span(a->selection, span) || !a->namer(kernel, &batch->details[i], &name, &a->group))
             continue;
-        tsm_arrival arrival = {span->start, span->end - span->start,
+        tsm_arrival arrival = {span->start,
+                               span->end - span->start,
                                (int64_t)tsm_map_get(&a->step_of, span->track, (uint64_t)span->start),
-                               tsm_trace_string(trace, name), tsm_trace_string(trace, tsm_buf_str(&a->group))};
+                               tsm_trace_string(trace, name),
+                               tsm_trace_string(trace, tsm_buf_str(&a->group)),
+                               name.data == kernel.data};
         if (a->group.failed || !tsm_vec_push(&a->list, arrival))
             return tsm_fail_memory(err);
     }

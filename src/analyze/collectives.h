@@ -11,7 +11,10 @@
 typedef struct {
     int64_t start, duration, step;
     uint32_t name, group; /* Strings of the trace. */
+    bool named_as_kernel;
 } tsm_arrival;
+
+typedef TSM_VEC(tsm_arrival) tsm_arrival_list;
 
 /* Says which operation a kernel is and which group of ranks it is for. False if it is no collective. */
 typedef bool (*tsm_collective_namer)(tsm_str kernel, const tsm_detail *detail, tsm_str *name, tsm_buf *group);
@@ -24,7 +27,7 @@ typedef struct {
     tsm_steps steps;
     tsm_map step_of; /* From an operation's track and start. */
     tsm_buf group;
-    TSM_VEC(tsm_arrival) list;
+    tsm_arrival_list list;
 } tsm_arrivals;
 
 /* `*any` is false if the trace has no communication, so that it needs no pass. */

@@ -27,13 +27,17 @@ static bool cover(tsm_distribution *d, uint32_t low, uint32_t high)
     return true;
 }
 
-static bool count_value(tsm_distribution *d, uint64_t value)
+bool tsm_distribution_fill_bucket(tsm_distribution *d, uint32_t bucket, uint64_t count)
 {
-    uint32_t bucket = tsm_bucket_of(value);
     if (!cover(d, bucket, bucket))
         return false;
-    d->items[bucket - d->first_bucket]++;
+    d->items[bucket - d->first_bucket] += count;
     return true;
+}
+
+static bool count_value(tsm_distribution *d, uint64_t value)
+{
+    return tsm_distribution_fill_bucket(d, tsm_bucket_of(value), 1);
 }
 
 static bool turn_into_buckets(tsm_distribution *d)

@@ -44,6 +44,8 @@ static inline bool tsm_distribution_add(tsm_distribution *d, uint64_t value, boo
     return true;
 }
 
+/* Adds `count` values to a bucket. `d` holds no plain values. */
+bool tsm_distribution_fill_bucket(tsm_distribution *d, uint32_t bucket, uint64_t count);
 /* Leaves `from` empty. */
 bool tsm_distribution_absorb(tsm_distribution *d, tsm_distribution *from, bool exact);
 

@@ -2,15 +2,6 @@
 
 #include "analyze/call_stack.h"
 
-typedef struct {
-    uint64_t count;
-    tsm_u128 host;
-    tsm_launched launched;
-    bool other_threads_launch;
-} marker_row;
-
-typedef TSM_VEC(marker_row) marker_rows; /* By name. */
-
 tsm_status tsm_attribution_prepare(tsm_attribution *a, tsm_error *err)
 {
     return tsm_launch_index_build(a->work, a->by_process, &a->index, err);
@@ -95,22 +86,28 @@ static size_t count_launches(const tsm_attribution *a, const tsm_span *range)
     return tsm_launch_index_find(&a->index, place, range->end) - tsm_launch_index_find(&a->index, place, range->start);
 }
 
+void tsm_range_row_add(tsm_range_row *row, const tsm_range_row *more)
+{
+    row->count += more->count;
+    row->unfinished += more->unfinished;
+    row->host += more->host;
+    row->launched.ops += more->launched.ops;
+    row->launched.sum += more->launched.sum;
+    row->launched.busy += more->launched.busy;
+    row->launched.span += more->launched.span;
+    row->other_threads_launch |= more->other_threads_launch;
+}
+
 /* `wider` is the other scope, if there is one to compare with. */
 static void add_range(tsm_attribution *a, const tsm_attribution *wider, const tsm_span *range, int64_t host,
-                      marker_row *row)
+                      tsm_range_row *row)
 {
-    tsm_launched launched = tsm_attribute(a, range);
-    row->count++;
-    row->host += (uint64_t)host;
-    row->launched.ops += launched.ops;
-    row->launched.sum += launched.sum;
-    row->launched.busy += launched.busy;
-    row->launched.span += launched.span;
+    tsm_range_row_add(row, &(tsm_range_row){.count = 1, .host = (uint64_t)host, .launched = tsm_attribute(a, range)});
     if (wider && !row->other_threads_launch)
         row->other_threads_launch = count_launches(wider, range) > count_launches(a, range);
 }
 
-static tsm_status tally_ranges(tsm_attribution *a, const tsm_attribution *wider, marker_rows *rows, tsm_error *err)
+static tsm_status tally_ranges(tsm_attribution *a, const tsm_attribution *wider, tsm_range_rows *rows, tsm_error *err)
 {
     tsm_trace *trace = a->work->trace;
     if (!tsm_vec_extend(rows, tsm_string_pool_count(&trace->strings)))
@@ -121,20 +118,24 @@ static tsm_status tally_ranges(tsm_attribution *a, const tsm_attribution *wider,
         if (!(a->work->range_kinds & TSM_KINDS(site->kind)) || site->role == TSM_ROLE_SUMMARY ||
             !tsm_selection_has_span(a->selection, range))
             continue;
+        rows->items[site->name].name = site->name;
         if (tsm_span_is_finished(range))
             add_range(a, wider, range, tsm_selection_clip(a->selection, range), &rows->items[site->name]);
         else
-            tsm_problems_count(&trace->problems, &tsm_unfinished_spans, !a->work->unfinished_are_counted, TSM_NOWHERE);
+            rows->items[site->name].unfinished++;
     }
     return TSM_OK;
 }
 
-static tsm_status put_rows(const tsm_trace *trace, const marker_rows *rows, bool with_file, tsm_table *table,
-                           tsm_error *err)
+tsm_status tsm_markers_put_rows(const tsm_device_work *work, const tsm_range_rows *rows, bool with_file,
+                                tsm_table *table, tsm_error *err)
 {
+    tsm_trace *trace = work->trace;
     bool scope_matters = false;
     for (uint32_t name = 0; name < rows->count; name++) {
-        const marker_row *row = &rows->items[name];
+        const tsm_range_row *row = &rows->items[name];
+        if (!work->unfinished_are_counted)
+            tsm_problems_count(&trace->problems, &tsm_unfinished_spans, row->unfinished, TSM_NOWHERE);
         if (row->count == 0)
             continue;
         if ((row->host | row->launched.sum | row->launched.span) > INT64_MAX)
@@ -166,20 +167,29 @@ static bool scopes_may_differ(const tsm_attribution *a)
     return tsm_vec_last(&a->index)->place != thread;
 }
 
-tsm_status tsm_markers_add_rows(const tsm_device_work *work, tsm_selection *selection, bool by_process, bool with_file,
-                                tsm_table *table, tsm_error *err)
+tsm_status tsm_markers_tally(const tsm_device_work *work, tsm_selection *selection, bool by_process,
+                             tsm_range_rows *rows, tsm_error *err)
 {
     tsm_attribution own = {.work = work, .selection = selection, .by_process = by_process};
     tsm_attribution wider = {.work = work, .selection = selection, .by_process = true};
-    marker_rows rows = {0};
     tsm_status status = tsm_attribution_prepare(&own, err);
     bool compare = status == TSM_OK && scopes_may_differ(&own);
     if (compare)
         status = tsm_attribution_prepare(&wider, err);
-    if (status == TSM_OK && (status = tally_ranges(&own, compare ? &wider : NULL, &rows, err)) == TSM_OK)
-        status = put_rows(work->trace, &rows, with_file, table, err);
-    tsm_vec_free(&rows);
+    if (status == TSM_OK)
+        status = tally_ranges(&own, compare ? &wider : NULL, rows, err);
     tsm_attribution_free(&wider);
     tsm_attribution_free(&own);
+    return status;
+}
+
+tsm_status tsm_markers_add_rows(const tsm_device_work *work, tsm_selection *selection, bool by_process, bool with_file,
+                                tsm_table *table, tsm_error *err)
+{
+    tsm_range_rows rows = {0};
+    tsm_status status = tsm_markers_tally(work, selection, by_process, &rows, err);
+    if (status == TSM_OK)
+        status = tsm_markers_put_rows(work, &rows, with_file, table, err);
+    tsm_vec_free(&rows);
     return status;
 }

@@ -15,6 +15,7 @@ typedef struct {
     unsigned by; /* A bit for each TSM_BY_ value. */
     bool self, exact, has_budget, percentiles_asked;
     bool without_summaries; /* Leaves out the spans that are not activity. */
+    bool without_outer;     /* Self time is wanted, but outer time will not be looked at. */
     int64_t budget;
     int64_t truncated_mean; /* A percentage, or 0. */
     int64_t percentiles[TSM_MOST_PERCENTILES];
@@ -73,6 +74,8 @@ typedef struct {
 } tsm_stats_fold;
 
 tsm_sink tsm_stats_sink(tsm_stats_fold *fold);
+/* Once the trace is settled: true if the cell has spans, and they are chosen. */
+bool tsm_stats_cell_is_chosen(tsm_stats_fold *fold, const tsm_stats_cell *cell);
 /* Counts the chosen spans that never ended among the trace's problems. */
 void tsm_stats_fold_count_unfinished(tsm_stats_fold *fold);
 /* Moves the chosen tallies into the rows, once the trace is settled. */

@@ -139,7 +139,7 @@ tsm_sink tsm_stats_sink(tsm_stats_fold *f)
                       .context = f};
 }
 
-static bool cell_is_chosen(tsm_stats_fold *f, const tsm_stats_cell *cell)
+bool tsm_stats_cell_is_chosen(tsm_stats_fold *f, const tsm_stats_cell *cell)
 {
     return (cell->tally.count > 0 || cell->tally.unfinished > 0) && is_chosen(f, cell->site) &&
            tsm_selection_has_track(f->selection, cell->track);
@@ -149,7 +149,7 @@ void tsm_stats_fold_count_unfinished(tsm_stats_fold *f)
 {
     for (size_t i = 0; i < f->cells.count; i++) {
         const tsm_stats_cell *cell = &f->cells.items[i];
-        if (cell->tally.unfinished > 0 && cell_is_chosen(f, cell))
+        if (cell->tally.unfinished > 0 && tsm_stats_cell_is_chosen(f, cell))
             tsm_problems_count(&f->selection->trace->problems, &tsm_unfinished_spans, cell->tally.unfinished,
                                TSM_NOWHERE);
     }
@@ -159,7 +159,7 @@ tsm_status tsm_stats_fold_pool(tsm_stats_fold *f, tsm_stats_rows *rows, tsm_erro
 {
     for (size_t i = 0; i < f->cells.count; i++) {
         tsm_stats_cell *cell = &f->cells.items[i];
-        if (!cell_is_chosen(f, cell))
+        if (!tsm_stats_cell_is_chosen(f, cell))
             continue;
         uint32_t row = tsm_stats_row_of(rows, f->plan, f->selection, cell->site, cell->track);
         if (row == 0 || !tsm_tally_absorb(&rows->tallies.items[row], &cell->tally, f->plan->exact))

@@ -7,6 +7,7 @@ static tsm_status plan_side(const tsm_options *options, const tsm_diff_plan *pla
     static const char *const fields[] = {"kind", "name"};
     /* Exact percentiles, because the steps between buckets are nearly as large as the changes looked for. */
     side->stats = (tsm_stats_plan){.self = plan->metric == TSM_METRIC_SELF,
+                                   .without_outer = true,
                                    .exact = plan->metric == TSM_METRIC_P50 || plan->metric == TSM_METRIC_P99};
     TSM_TRY(tsm_parse_set_option("--by field", options->by ? options->by : "kind,name", fields, TSM_COUNT(fields),
                                  &side->stats.by, err));

@@ -1,40 +1,30 @@
 #include "api/diff_run.h"
 
-#include "analyze/device_usage.h"
-#include "analyze/markers.h"
-#include "api/workers.h"
+#include "api/figures.h"
 
 typedef struct {
     const tsm_diff_side *side;
     unsigned launching_kinds; /* For the metric gpu. */
     tsm_stats_rows rows;
     tsm_usage_list devices;
-    tsm_breakdown workers;
+    uint64_t workers;
+    tsm_i128 worker_time[TSM_WORKER_CLASSES];
     uint64_t periods; /* The divisor of every sum. */
 } run;
 
 static tsm_status read_stats(run *r, tsm_subject *subject, tsm_error *err)
 {
     tsm_stats_fold fold = {.plan = &r->side->stats, .selection = &subject->selection};
-    tsm_sink sink = tsm_stats_sink(&fold);
-    tsm_status status = tsm_source_scan(&subject->source, &sink, true, err);
-    if (status == TSM_OK) {
-        tsm_stats_fold_count_unfinished(&fold);
+    tsm_status status = tsm_subject_fold(subject, &fold, err);
+    if (status == TSM_OK)
         status = tsm_stats_fold_pool(&fold, &r->rows, err);
-    }
     tsm_stats_fold_free(&fold);
     return status == TSM_OK ? tsm_subject_blame(subject, tsm_stats_rows_finish(&r->rows, err), err) : status;
 }
 
 static tsm_status count_periods(run *r, tsm_subject *subject, tsm_error *err)
 {
-    r->periods = !r->side->plan->per_step;
-    for (size_t i = 0; r->side->plan->per_step && i < subject->work.ranges.count; i++) {
-        const tsm_span *span = &subject->work.ranges.items[i];
-        tsm_role role = subject->source.trace->sites.items[span->site].role;
-        r->periods +=
-            (role == TSM_ROLE_FRAME || role == TSM_ROLE_STEP) && tsm_selection_clip(&subject->selection, span) > 0;
-    }
+    r->periods = r->side->plan->per_step ? tsm_subject_periods(subject) : 1;
     if (r->periods == 0)
         return tsm_fail(err, TSM_NOT_APPLICABLE, "%s: --per needs frames or profiler steps, and there are none",
                         subject->source.trace->path);
@@ -45,8 +35,10 @@ static tsm_status read_run(void *context, tsm_subject *subject, tsm_error *err)
 {
     run *r = context;
     tsm_metric metric = r->side->plan->metric;
+    if (subject->digest && r->side->stats.exact)
+        return tsm_subject_refuse(subject, "an exact percentile", err);
     TSM_TRY(count_periods(r, subject, err));
-    if (metric == TSM_METRIC_GPU && subject->work.ops.count == 0)
+    if (metric == TSM_METRIC_GPU && !tsm_subject_has_work(subject))
         return tsm_fail(err, TSM_NOT_APPLICABLE, "%s: --metric gpu needs device work, and there is none",
                         subject->source.trace->path);
     /* A part of a whole, chosen by name, would pass for the whole. */
@@ -54,8 +46,8 @@ static tsm_status read_run(void *context, tsm_subject *subject, tsm_error *err)
     bool wholes = (metric == TSM_METRIC_TOTAL || metric == TSM_METRIC_SELF || metric == TSM_METRIC_GPU) &&
                   !criteria->filter && !criteria->regex && !criteria->exclude;
     if (wholes) {
-        TSM_TRY(tsm_measure_usage(&subject->work, &subject->selection, TSM_USAGE_BY_DEVICE, &r->devices, err));
-        TSM_TRY(tsm_read_workers(subject, &r->workers, err));
+        TSM_TRY(tsm_subject_usage(subject, TSM_USAGE_BY_DEVICE, &r->devices, err));
+        TSM_TRY(tsm_subject_worker_time(subject, &r->workers, r->worker_time, err));
     }
     if (metric != TSM_METRIC_GPU)
         return read_stats(r, subject, err);
@@ -103,9 +95,7 @@ static tsm_status add_launchers(const run *r, tsm_subject *subject, unsigned kin
     tsm_table *markers;
     TSM_TRY(tsm_table_new(&markers, err));
     tsm_markers_add_columns(false, markers);
-    subject->work.range_kinds = kinds;
-    tsm_status status =
-        tsm_markers_add_rows(&subject->work, &subject->selection, r->side->by_process, false, markers, err);
+    tsm_status status = tsm_subject_add_markers(subject, kinds, r->side->by_process, false, markers, err);
     size_t name = 0, count = 0, busy = 0;
     tsm_table_find_column(markers, "name", &name);
     tsm_table_find_column(markers, "count", &count);
@@ -117,7 +107,7 @@ static tsm_status add_launchers(const run *r, tsm_subject *subject, unsigned kin
                 (long double)cells[busy].integer);
     }
     tsm_table_free(markers);
-    return tsm_subject_blame(subject, status, err);
+    return status;
 }
 
 /* Devices are added up, since their numbers differ from one machine to the next. */
@@ -131,9 +121,8 @@ static void add_wholes(const run *r)
     }
     if (ops > 0)
         add(r, "gpu", TSM_STR("device busy"), ops, busy);
-    for (size_t i = 0; r->workers.groups.count > 0 && i < TSM_WORKER_CLASSES; i++)
-        add(r, "workers", tsm_str_of(tsm_worker_class_names[i]), r->workers.groups.count,
-            (long double)r->workers.all.by_class[i]);
+    for (size_t i = 0; r->workers > 0 && i < TSM_WORKER_CLASSES; i++)
+        add(r, "workers", tsm_str_of(tsm_worker_class_names[i]), r->workers, (long double)r->worker_time[i]);
 }
 
 static tsm_status keep_run(void *context, tsm_subject *subject, tsm_error *err)
@@ -156,7 +145,6 @@ static void release_run(void *context)
     run *r = context;
     tsm_stats_rows_free(&r->rows);
     tsm_vec_free(&r->devices);
-    tsm_vec_free(&r->workers.groups);
     *r = (run){.side = r->side, .launching_kinds = r->launching_kinds};
 }
 
@@ -171,6 +159,7 @@ tsm_status tsm_measure_runs(tsm_request *request, const tsm_diff_side *side, tsm
                            release_run,
                            &r,
                            .ignores_ranks = true,
+                           .summaries = TSM_READS_SUMMARIES,
                            .needs_device_work = true,
                            .range_kinds = r.launching_kinds};
     return tsm_request_visit(request, &visitor, err);

@@ -1,7 +1,6 @@
 #include <tracesum/tracesum.h>
 
-#include "analyze/device_usage.h"
-#include "api/request.h"
+#include "api/figures.h"
 
 typedef struct {
     tsm_request *request;
@@ -12,15 +11,13 @@ static tsm_status read_trace(void *question, tsm_subject *subject, tsm_error *er
 {
     gpu_question *q = question;
     TSM_TRY(tsm_subject_require_work(subject, err));
-    return tsm_subject_blame(subject,
-                             tsm_measure_usage(&subject->work, &subject->selection, q->by, subject->state, err), err);
+    return tsm_subject_usage(subject, q->by, subject->state, err);
 }
 
 static tsm_status keep_trace(void *question, tsm_subject *subject, tsm_error *err)
 {
     gpu_question *q = question;
-    tsm_status status =
-        tsm_usage_add_rows(subject->state, subject->source.trace, q->by, q->request->several, q->request->table, err);
+    tsm_status status = tsm_usage_add_rows(subject->state, subject->source.trace, q->by, true, q->request->table, err);
     return tsm_subject_blame(subject, status, err);
 }
 
@@ -35,17 +32,18 @@ static tsm_status answer(tsm_request *request, tsm_error *err)
     gpu_question q = {.request = request};
     if (request->options.by)
         TSM_TRY(tsm_parse_set_option("--by field", request->options.by, fields, TSM_COUNT(fields), &q.by, err));
-    tsm_usage_add_columns(q.by, request->several, request->table);
+    tsm_usage_add_columns(q.by, true, request->table);
     TSM_TRY(tsm_request_choose_order(request, "busy_ns", err));
     tsm_visitor visitor = {read_trace,
                            keep_trace,
                            release_trace,
                            &q,
                            .state_size = sizeof(tsm_usage_list),
+                           .summaries = TSM_READS_SUMMARIES,
                            .needs_device_work = true,
                            .reads_no_more = true};
     TSM_TRY(tsm_request_visit(request, &visitor, err));
-    return tsm_order_apply(&request->order, request->table, err);
+    return tsm_request_order_file_rows(request, "busy_ns", err);
 }
 
 tsm_status tsm_gpu(tsm_text_list paths, const tsm_options *options, tsm_table **out, tsm_error *err)

@@ -1,5 +1,6 @@
 #include <tracesum/tracesum.h>
 
+#include "api/figures.h"
 #include "api/job.h"
 #include "base/suggest.h"
 
@@ -24,10 +25,9 @@ static tsm_status read_trace(void *question, tsm_subject *subject, tsm_error *er
         return tsm_subject_blame(
             subject, tsm_fail(err, TSM_NOT_APPLICABLE, "it states no rank, so its collectives cannot be matched"), err);
     if (by == BY_COLLECTIVE)
-        return tsm_read_arrivals(subject, true, &rank->arrivals, err);
+        return tsm_subject_arrivals(subject, true, &rank->arrivals, err);
     unsigned groups = by == BY_STEP ? TSM_USAGE_BY_STEP : TSM_USAGE_BY_DEVICE;
-    return tsm_subject_blame(subject, tsm_measure_usage(&subject->work, &subject->selection, groups, &rank->usage, err),
-                             err);
+    return tsm_subject_usage(subject, groups, &rank->usage, err);
 }
 
 static tsm_status keep_trace(void *question, tsm_subject *subject, tsm_error *err)
@@ -60,6 +60,7 @@ static tsm_status fill_table(tsm_request *request, ranks_question *q, tsm_error 
                            release_trace,
                            q,
                            .state_size = sizeof(one_rank),
+                           .summaries = TSM_READS_SUMMARIES,
                            .needs_device_work = true,
                            .reads_no_more = q->by != BY_COLLECTIVE};
     TSM_TRY(tsm_request_visit(request, &visitor, err));

@@ -43,6 +43,15 @@ tsm_status tsm_request_choose_order(tsm_request *request, const char *main_colum
     return TSM_OK;
 }
 
+tsm_status tsm_request_order_file_rows(tsm_request *request, const char *main_column, tsm_error *err)
+{
+    TSM_TRY(tsm_table_check(request->table, err));
+    if (!request->several)
+        tsm_table_drop_last_column(request->table);
+    TSM_TRY(tsm_request_choose_order(request, main_column, err));
+    return tsm_order_apply(&request->order, request->table, err);
+}
+
 tsm_status tsm_subject_blame(const tsm_subject *subject, tsm_status status, tsm_error *err)
 {
     if (status != TSM_OK)
@@ -50,10 +59,15 @@ tsm_status tsm_subject_blame(const tsm_subject *subject, tsm_status status, tsm_
     return status;
 }
 
+bool tsm_subject_has_work(const tsm_subject *subject)
+{
+    return (subject->digest ? subject->digest->ops : subject->work.ops.count) > 0;
+}
+
 tsm_status tsm_subject_require_work(const tsm_subject *subject, tsm_error *err)
 {
     tsm_device_work_report(&subject->work);
-    if (subject->work.ops.count == 0)
+    if (!tsm_subject_has_work(subject))
         return tsm_fail(err, TSM_NOT_APPLICABLE, "%s: the trace holds no device work (no kernels or copies)",
                         subject->source.trace->path);
     return TSM_OK;

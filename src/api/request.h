@@ -6,6 +6,8 @@
 #include "api/source.h"
 #include "io/folder.h"
 #include "model/order.h"
+#include "summary/container.h"
+#include "summary/digest.h"
 
 /* One trace while it is being asked about. */
 typedef struct {
@@ -13,11 +15,16 @@ typedef struct {
     tsm_selection selection;
     tsm_device_work work; /* Joined, if the visitor needs it. */
     void *state;          /* The visitor's own. */
+    tsm_summary *summary; /* The file, if it is a summary. Visitors see only its records, each as a subject. */
+    /* Of such a record, whose source has only a trace and whose work has only its counts. See figures.h. */
+    tsm_digest *digest;
+    const char *summary_path;
 } tsm_subject;
 
 /* Passes `status` on, naming the trace in a failure that came from an analysis. */
 TSM_MUST_USE tsm_status tsm_subject_blame(const tsm_subject *subject, tsm_status status, tsm_error *err);
 
+bool tsm_subject_has_work(const tsm_subject *subject);
 /* Counts what could not be joined among the trace's problems, and fails if it has no device work. */
 TSM_MUST_USE tsm_status tsm_subject_require_work(const tsm_subject *subject, tsm_error *err);
 
@@ -26,13 +33,15 @@ typedef struct {
     tsm_criteria criteria;
     tsm_text_list paths;
     tsm_file_list files;
-    bool several;     /* More than one path, or a folder: rows that belong to one file then name it. */
+    bool several;     /* More than one path, a folder, or a summary that turns out to hold several traces. */
     tsm_table *table; /* The answer; it starts with no columns. */
     tsm_order order;
     /* If a visit found no trace but met a basic-block profile: its path and, unless it lay in a folder, its input. */
     const char *profile_path;
     tsm_input *profile_input;
 } tsm_request;
+
+typedef enum { TSM_REFUSES_SUMMARIES, TSM_READS_SUMMARIES, TSM_COPIES_SUMMARIES } tsm_summary_use;
 
 typedef struct {
     /* Runs the question's passes. If this fails for one file of several, the file is left out and the others
@@ -52,6 +61,9 @@ typedef struct {
     bool needs_device_work; /* It is gathered in the settling pass, which this implies. */
     unsigned range_kinds;   /* See tsm_device_work. */
     bool reads_no_more;     /* The settling pass is the only one. */
+    /* Gives a sink that the settling pass feeds too. It can restart and needs no nesting. May be NULL. */
+    tsm_sink (*settling_sink)(void *context, tsm_subject *subject);
+    tsm_summary_use summaries;
 } tsm_visitor;
 
 /* Call tsm_request_close whatever this returns. */
@@ -59,6 +71,8 @@ TSM_MUST_USE tsm_status tsm_request_open(tsm_request *request, tsm_text_list pat
                                          tsm_error *err);
 /* Checks --sort against the table's columns, so that a slip is told before a long read. */
 TSM_MUST_USE tsm_status tsm_request_choose_order(tsm_request *request, const char *main_column, tsm_error *err);
+/* Orders a table whose last column names each row's file, and first drops that if there was only one trace. */
+TSM_MUST_USE tsm_status tsm_request_order_file_rows(tsm_request *request, const char *main_column, tsm_error *err);
 /* Visits each trace, keeping them in order, and gives its warnings. */
 TSM_MUST_USE tsm_status tsm_request_visit(tsm_request *request, const tsm_visitor *visitor, tsm_error *err);
 /* Passes `status` on, naming the input in a failure that came after the traces were pooled. */

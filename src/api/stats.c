@@ -1,7 +1,6 @@
 #include <tracesum/tracesum.h>
 
-#include "analyze/stats.h"
-#include "api/request.h"
+#include "api/figures.h"
 
 typedef struct {
     tsm_stats_plan plan;
@@ -12,10 +11,7 @@ static tsm_status read_trace(void *question, tsm_subject *subject, tsm_error *er
 {
     tsm_stats_fold *fold = subject->state;
     *fold = (tsm_stats_fold){.plan = &((const stats_question *)question)->plan, .selection = &subject->selection};
-    tsm_sink sink = tsm_stats_sink(fold);
-    TSM_TRY(tsm_source_scan(&subject->source, &sink, true, err));
-    tsm_stats_fold_count_unfinished(fold);
-    return TSM_OK;
+    return tsm_subject_fold(subject, fold, err);
 }
 
 static tsm_status keep_trace(void *question, tsm_subject *subject, tsm_error *err)
@@ -39,6 +35,7 @@ static tsm_status fill_table(tsm_request *request, stats_question *q, tsm_error 
                            release_trace,
                            q,
                            .state_size = sizeof(tsm_stats_fold),
+                           .summaries = TSM_READS_SUMMARIES,
                            .settle_first = q->plan.self && tsm_stats_groups_by(&q->plan, TSM_BY_TRACK)};
     TSM_TRY(tsm_request_visit(request, &visitor, err));
     TSM_TRY(tsm_request_blame(request, tsm_stats_rows_finish(&q->rows, err), err));

@@ -1,16 +1,27 @@
 #include "api/subject.h"
 
 #include "analyze/window.h"
+#include "api/figures.h"
+
+static void apply_renames(tsm_criteria *criteria, tsm_trace *trace)
+{
+    if (tsm_criteria_change_names(criteria)) {
+        trace->rename = tsm_criteria_rename;
+        trace->rename_context = criteria;
+    }
+}
 
 static tsm_status open_source(const tsm_options *options, tsm_criteria *criteria, const char *path, tsm_source *source,
                               tsm_error *err)
 {
     TSM_TRY(tsm_source_open(source, path, options, err));
-    if (tsm_criteria_change_names(criteria)) {
-        source->trace->rename = tsm_criteria_rename;
-        source->trace->rename_context = criteria;
-    }
+    apply_renames(criteria, source->trace);
     return TSM_OK;
+}
+
+bool tsm_source_is_summary(const tsm_source *source, const tsm_visitor *visitor)
+{
+    return visitor->summaries != TSM_REFUSES_SUMMARIES && source->reader && source->reader->sniff == tsm_summary_sniff;
 }
 
 static bool must_settle(const tsm_visitor *visitor, const tsm_criteria *criteria)
@@ -24,12 +35,13 @@ static bool is_pipe(const tsm_source *source, const char *path)
 }
 
 /* A file that fails here fails again when its turn comes, and is dealt with then. A pipe has no second turn. */
-static tsm_status see_zero_of(tsm_shared_zero *zero, tsm_request *request, size_t file, tsm_error *err)
+static tsm_status see_zero_of(tsm_shared_zero *zero, tsm_request *request, const tsm_visitor *visitor, size_t file,
+                              tsm_error *err)
 {
     const char *path = request->files.files.items[file].path;
     tsm_source *source = &zero->held[file];
     tsm_status status = open_source(&request->options, &request->criteria, path, source, err);
-    if (status == TSM_OK)
+    if (status == TSM_OK && !tsm_source_is_summary(source, visitor))
         status = tsm_source_scan(source, NULL, false, err);
     if (status == TSM_OK && (source->trace->has_origin || source->trace->first <= source->trace->last)) {
         tsm_i128 time = (tsm_i128)source->trace->base_time + tsm_trace_zero(source->trace);
@@ -51,7 +63,7 @@ tsm_status tsm_shared_zero_find(tsm_shared_zero *zero, tsm_request *request, con
         return tsm_fail_memory(err);
     zero->held_count = count;
     for (size_t file = 0; file < count; file++)
-        TSM_TRY(see_zero_of(zero, request, file, err));
+        TSM_TRY(see_zero_of(zero, request, visitor, file, err));
     return TSM_OK;
 }
 
@@ -89,11 +101,23 @@ static tsm_status settle(const tsm_visitor *visitor, const tsm_shared_zero *zero
     tsm_sink_pair pair = {tsm_window_sink(&finder), tsm_device_work_sink(&subject->work)};
     tsm_sink sink =
         visitor->needs_device_work || subject->selection.criteria->within ? tsm_sink_both(&pair) : pair.first;
+    tsm_sink_pair with_visitor = {.first = sink};
+    if (visitor->settling_sink) {
+        with_visitor.second = visitor->settling_sink(visitor->context, subject);
+        sink = tsm_sink_both(&with_visitor);
+    }
     tsm_status status = tsm_source_scan(&subject->source, &sink, visitor->reads_no_more, err);
     if (status == TSM_OK)
         status = tsm_subject_blame(subject, apply_findings(zero, subject, &finder, err), err);
     tsm_window_finder_free(&finder);
     return status;
+}
+
+static tsm_status equip(tsm_subject *subject, const tsm_visitor *visitor, tsm_workbench *bench, tsm_error *err)
+{
+    subject->selection = tsm_selection_of(subject->source.trace, &bench->criteria);
+    return visitor->state_size > 0 && !(subject->state = calloc(1, visitor->state_size)) ? tsm_fail_memory(err)
+                                                                                         : TSM_OK;
 }
 
 tsm_status tsm_subject_open(tsm_subject *subject, const tsm_request *request, size_t file, const tsm_visitor *visitor,
@@ -108,14 +132,45 @@ tsm_status tsm_subject_open(tsm_subject *subject, const tsm_request *request, si
         TSM_TRY(open_source(&bench->options, &bench->criteria, request->files.files.items[file].path, &subject->source,
                             err));
     }
-    subject->selection = tsm_selection_of(subject->source.trace, &bench->criteria);
-    if (visitor->state_size > 0 && !(subject->state = calloc(1, visitor->state_size)))
-        return tsm_fail_memory(err);
+    if (tsm_source_is_summary(&subject->source, visitor))
+        return tsm_subject_blame(subject, tsm_summary_load(subject->source.input, &subject->summary, err), err);
+    TSM_TRY(equip(subject, visitor, bench, err));
     return must_settle(visitor, &bench->criteria) ? settle(visitor, zero, subject, err) : TSM_OK;
+}
+
+static tsm_status decode_record(tsm_subject *subject, tsm_summary *summary, tsm_criteria *criteria, tsm_error *err)
+{
+    tsm_str record;
+    TSM_TRY(tsm_summary_next(summary, &record, err));
+    TSM_TRY(tsm_trace_new("", &subject->source.trace, err));
+    if (!(subject->digest = calloc(1, sizeof *subject->digest)))
+        return tsm_fail_memory(err);
+    apply_renames(criteria, subject->source.trace);
+    return tsm_digest_decode(record, subject->digest, subject->source.trace, err);
+}
+
+tsm_status tsm_subject_open_record(tsm_subject *subject, tsm_subject *file, const tsm_visitor *visitor,
+                                   tsm_workbench *bench, tsm_error *err)
+{
+    *subject = (tsm_subject){.source.options = &bench->options, .summary_path = file->source.trace->path};
+    if (!tsm_source_report_progress(&file->source))
+        return tsm_fail(err, TSM_STOPPED, "stopped");
+    TSM_TRY(tsm_subject_blame(file, decode_record(subject, file->summary, &bench->criteria, err), err));
+    subject->work = (tsm_device_work){.trace = subject->source.trace,
+                                      .unfinished = subject->digest->unfinished_ops,
+                                      .unlinked = subject->digest->unlinked_ops,
+                                      .before_launch = subject->digest->ops_before_launch,
+                                      .fruitless_launches = subject->digest->fruitless_launches};
+    TSM_TRY(equip(subject, visitor, bench, err));
+    return visitor->summaries == TSM_COPIES_SUMMARIES ? TSM_OK : tsm_subject_check_recall(subject, err);
 }
 
 void tsm_subject_close(tsm_subject *subject)
 {
+    if (subject->digest)
+        tsm_digest_free(subject->digest);
+    free(subject->digest);
+    tsm_summary_free(subject->summary);
     tsm_device_work_free(&subject->work);
     tsm_selection_free(&subject->selection);
     tsm_source_close(&subject->source);

@@ -24,10 +24,16 @@ typedef struct {
     tsm_criteria criteria;
 } tsm_workbench;
 
+/* True if the file is a summary that the visitor reads, however sound it is. */
+bool tsm_source_is_summary(const tsm_source *source, const tsm_visitor *visitor);
 /* Opens the file, and settles it if need be. Close the subject even after a failure. */
 TSM_MUST_USE tsm_status tsm_subject_open(tsm_subject *subject, const tsm_request *request, size_t file,
                                          const tsm_visitor *visitor, const tsm_shared_zero *zero, tsm_workbench *bench,
                                          tsm_error *err);
+/* The next record of `file`, which is a summary. The subject lasts until the next one is opened; close it even after
+ * a failure. */
+TSM_MUST_USE tsm_status tsm_subject_open_record(tsm_subject *subject, tsm_subject *file, const tsm_visitor *visitor,
+                                                tsm_workbench *bench, tsm_error *err);
 void tsm_subject_close(tsm_subject *subject);
 
 #endif

@@ -2,6 +2,7 @@
 #include "api/subject.h"
 
 #include "analyze/roster.h"
+#include "api/ledger.h"
 #include "base/pipeline.h"
 #include "regions/profile.h"
 
@@ -27,6 +28,7 @@ typedef struct {
     pthread_t caller;
     atomic_bool stopping;
     tsm_roster roster;
+    tsm_ledger ledger;
     const char *profile_path; /* The first that was met. */
     size_t visited, passed_over, left_out;
 } walk;
@@ -62,7 +64,7 @@ static void prepare_file(void *context, size_t at, uint64_t file)
     slot *s = &w->slots[at];
     s->bench.options.threads = w->threads_a_file;
     s->status = tsm_subject_open(&s->subject, w->request, (size_t)file, w->visitor, &w->zero, &s->bench, &s->error);
-    if (s->status == TSM_OK && w->visitor->state_size > 0)
+    if (s->status == TSM_OK && w->visitor->state_size > 0 && !s->subject.summary)
         s->status = read_subject(w, s);
 }
 
@@ -96,6 +98,9 @@ static tsm_status forgive(walk *w, bool passes_over, tsm_status status, const ts
 static tsm_status keep_subject(walk *w, slot *s, tsm_error *err)
 {
     const tsm_trace *trace = s->subject.source.trace;
+    if (w->visitor->summaries != TSM_REFUSES_SUMMARIES)
+        TSM_TRY(tsm_ledger_enter(&w->ledger, &s->subject, w->visitor->summaries == TSM_COPIES_SUMMARIES,
+                                 &w->request->options, err));
     TSM_TRY(w->visitor->keep(w->visitor->context, &s->subject, err));
     TSM_TRY(tsm_source_check(&s->subject.source, err));
     TSM_TRY(tsm_criteria_check(&s->bench.criteria, err));
@@ -121,26 +126,60 @@ static void note_profile(walk *w, slot *s)
     }
 }
 
+static void release_turn(const walk *w, slot *s)
+{
+    if (w->visitor->state_size == 0 && w->visitor->release)
+        w->visitor->release(w->visitor->context);
+    release_slot(w, s);
+}
+
+/* A record that cannot be opened ends the question, since the records before it are already in the answer. */
+static tsm_status visit_record(walk *w, slot *s, tsm_subject *file, tsm_error *err)
+{
+    TSM_TRY(tsm_subject_open_record(&s->subject, file, w->visitor, &s->bench, err));
+    tsm_status status = read_subject(w, s);
+    if (status == TSM_OK)
+        return keep_subject(w, s, err);
+    *err = s->error;
+    return forgive(w, false, status, err);
+}
+
+/* Each record takes the slot in turn, as the trace that it stands for would. */
+static tsm_status visit_summary(walk *w, slot *s, tsm_error *err)
+{
+    tsm_subject file = s->subject;
+    uint64_t count = tsm_summary_record_count(file.summary);
+    w->request->several |= count > 1;
+    tsm_status status = TSM_OK;
+    for (uint64_t i = 0; status == TSM_OK && i < count; i++) {
+        status = visit_record(w, s, &file, err);
+        release_turn(w, s);
+    }
+    s->subject = file;
+    return status;
+}
+
 static tsm_status finish_file(walk *w, slot *s, tsm_error *err)
 {
     const tsm_source *source = &s->subject.source;
     bool from_folder = w->request->files.files.items[s->file].from_folder;
     s->bench.options.threads = w->request->options.threads;
-    if (s->status == TSM_OK && w->visitor->state_size == 0)
+    if (s->status == TSM_OK && w->visitor->state_size == 0 && !s->subject.summary)
         s->status = read_subject(w, s);
-    bool foreign = s->status == TSM_UNSUPPORTED && (!source->reader || source->reader->guesses);
+    bool foreign = s->status == TSM_UNSUPPORTED && (!source->reader || source->reader->guesses) &&
+                   !tsm_source_is_summary(source, w->visitor);
     tsm_status status = s->status;
     if (status != TSM_OK)
         *err = s->error;
     if (!(foreign && from_folder) && is_output(w->request, source) && (!foreign || w->request->several))
         status = tsm_fail(err, TSM_IO, "%s: it is one of the traces, so it will not be overwritten",
                           w->request->options.output);
+    else if (s->subject.summary)
+        status = visit_summary(w, s, err);
     else
         status = status == TSM_OK ? keep_subject(w, s, err) : forgive(w, foreign && from_folder, status, err);
     note_profile(w, s);
-    if (w->visitor->state_size == 0 && w->visitor->release)
-        w->visitor->release(w->visitor->context);
-    release_slot(w, s);
+    release_turn(w, s);
     return status;
 }
 
@@ -176,6 +215,7 @@ static tsm_status conclude(walk *w, tsm_error *err)
     if (request->files.repeated > 0)
         tsm_warn(&request->options, "each file is read once, so %zu repeated %s passed over", request->files.repeated,
                  request->files.repeated == 1 ? "name was" : "names were");
+    tsm_ledger_conclude(&w->ledger, &request->options);
     warn_of_ranks(w);
     return TSM_OK;
 }
@@ -240,5 +280,6 @@ tsm_status tsm_request_visit(tsm_request *request, const tsm_visitor *visitor, t
     free(w.slots);
     tsm_shared_zero_free(&w.zero);
     tsm_vec_free(&w.roster.ranks);
+    tsm_ledger_free(&w.ledger);
     return status;
 }

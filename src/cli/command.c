@@ -5,11 +5,27 @@
 
 /* In the order of the help. */
 const tsm_command *const tsm_commands[] = {
-    &tsm_overview_command,  &tsm_stats_command,  &tsm_spans_command,           &tsm_tree_command,
-    &tsm_counters_command,  &tsm_gpu_command,    &tsm_markers_command,         &tsm_workers_command,
-    &tsm_ranks_command,     &tsm_diff_command,   &tsm_report_command,          &tsm_convert_command,
-    &tsm_record_command,    &tsm_clocks_command, &tsm_regions_markers_command, &tsm_regions_select_command,
-    &tsm_csvexport_command, &tsm_pjdump_command, &tsm_roctx_command,           NULL,
+    &tsm_overview_command,
+    &tsm_stats_command,
+    &tsm_spans_command,
+    &tsm_tree_command,
+    &tsm_counters_command,
+    &tsm_gpu_command,
+    &tsm_markers_command,
+    &tsm_workers_command,
+    &tsm_ranks_command,
+    &tsm_diff_command,
+    &tsm_report_command,
+    &tsm_convert_command,
+    &tsm_summarize_command,
+    &tsm_record_command,
+    &tsm_clocks_command,
+    &tsm_regions_markers_command,
+    &tsm_regions_select_command,
+    &tsm_csvexport_command,
+    &tsm_pjdump_command,
+    &tsm_roctx_command,
+    NULL,
 };
 
 /* The first words of the commands that have two. */

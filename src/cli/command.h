@@ -97,6 +97,7 @@ extern const tsm_command tsm_ranks_command;
 extern const tsm_command tsm_diff_command;
 extern const tsm_command tsm_report_command;
 extern const tsm_command tsm_convert_command;
+extern const tsm_command tsm_summarize_command;
 extern const tsm_command tsm_record_command;
 extern const tsm_command tsm_regions_markers_command, tsm_regions_select_command;
 extern const tsm_command tsm_csvexport_command;

@@ -31,6 +31,13 @@ void tsm_problems_count(tsm_problems *problems, const tsm_problem_type *type, ui
     problem->count = TSM_MAX(problem->count, problem->count_this_pass);
 }
 
+void tsm_problems_restore(tsm_problems *problems, tsm_severity severity, tsm_str text)
+{
+    tsm_problem problem = {.text = tsm_arena_copy(&problems->texts, text).data, .severity = severity, .count = 1};
+    if (!problem.text || !tsm_vec_push(&problems->list, problem))
+        problems->failed = true;
+}
+
 void tsm_problems_say(tsm_problems *problems, tsm_severity severity, const char *format, ...)
 {
     char text[1024];
@@ -42,10 +49,7 @@ void tsm_problems_say(tsm_problems *problems, tsm_severity severity, const char 
         if (problems->list.items[i].text && strcmp(problems->list.items[i].text, text) == 0)
             return;
     }
-    tsm_problem problem = {
-        .text = tsm_arena_copy(&problems->texts, tsm_str_of(text)).data, .severity = severity, .count = 1};
-    if (!problem.text || !tsm_vec_push(&problems->list, problem))
-        problems->failed = true;
+    tsm_problems_restore(problems, severity, tsm_str_of(text));
 }
 
 void tsm_problems_begin_pass(tsm_problems *problems)

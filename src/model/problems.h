@@ -47,6 +47,8 @@ typedef struct {
 void tsm_problems_count(tsm_problems *problems, const tsm_problem_type *type, uint64_t count, tsm_place place);
 /* A problem that happens once and needs its own words. The same words twice are one problem. */
 void tsm_problems_say(tsm_problems *problems, tsm_severity severity, const char *format, ...) TSM_PRINTF(3, 4);
+/* A problem in the words that tsm_problem_describe once gave. */
+void tsm_problems_restore(tsm_problems *problems, tsm_severity severity, tsm_str text);
 /* The same records are about to be read again, and must not be counted twice. */
 void tsm_problems_begin_pass(tsm_problems *problems);
 /* Forgets a problem that an abandoned pass counted wrongly. */

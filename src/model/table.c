@@ -43,6 +43,14 @@ void tsm_table_add_note(tsm_table *table, const char *format, ...)
         table->failed = true;
 }
 
+void tsm_table_drop_last_column(tsm_table *table)
+{
+    size_t rows = tsm_table_row_count(table), kept = --table->columns.count;
+    for (size_t row = 1; row < rows; row++)
+        memmove(&table->cells.items[row * kept], &table->cells.items[row * (kept + 1)], kept * sizeof(tsm_cell));
+    table->cells.count = rows * kept;
+}
+
 void tsm_table_clear_rows(tsm_table *table)
 {
     table->cells.count = 0;

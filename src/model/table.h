@@ -64,6 +64,7 @@ TSM_MUST_USE tsm_status tsm_table_check(const tsm_table *table, tsm_error *err);
 void tsm_table_add_column(tsm_table *table, const char *name, tsm_column_type type, unsigned show);
 void tsm_table_add_columns(tsm_table *table, const tsm_column *columns, size_t count);
 void tsm_table_add_note(tsm_table *table, const char *format, ...) TSM_PRINTF(2, 3);
+void tsm_table_drop_last_column(tsm_table *table);
 /* Keeps the columns and the notes, for the next page. */
 void tsm_table_clear_rows(tsm_table *table);
 

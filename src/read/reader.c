@@ -9,6 +9,7 @@
 #include "read/sqlite/sqlite.h"
 #include "read/tracy/tracy.h"
 #include "regions/profile.h"
+#include "summary/container.h"
 
 /* The first match wins: formats with a magic number go before those we must guess at. */
 static const tsm_reader readers[] = {
@@ -17,6 +18,8 @@ static const tsm_reader readers[] = {
     /* These two are sure of the format. But other programs keep databases too, and a report lies beside its export. */
     {.name = "sqlite", .sniff = tsm_sqlite_sniff, .read = tsm_sqlite_read, .guesses = true},
     {.name = "nsys-rep", .sniff = tsm_nsys_report_sniff, .read = tsm_nsys_report_read, .guesses = true},
+    /* A summary lies beside its traces, and the questions that need spans pass over it. */
+    {.name = "summary", .sniff = tsm_summary_sniff, .read = tsm_summary_refuse_pass, .guesses = true},
     {.name = "rocprofv3", .sniff = tsm_rocprofv3_sniff, .read = tsm_rocprofv3_read},
     {.name = "paje", .sniff = tsm_paje_sniff, .read = tsm_paje_read},
     {.name = "perfetto", .sniff = tsm_perfetto_sniff, .read = tsm_perfetto_read, .guesses = true},

@@ -1,0 +1,33 @@
+#include "cli/command.h"
+#include "cli/console.h"
+
+static const tsm_option options[] = {
+    {"--output", "FILE", "The summary to write, such as all.tsum", TSM_SETS(options.output), .letter = 'o'},
+    {"--self", NULL, "Keep self time too, which takes another pass over each trace", TSM_SETS(options.self)},
+    {0},
+};
+
+static int run(const tsm_invocation *invocation)
+{
+    tsm_options chosen = invocation->options;
+    tsm_console console = {0};
+    tsm_error err;
+    if (!invocation->quiet)
+        tsm_console_attach(&console, &chosen);
+    tsm_status status = tsm_summarize(invocation->files, &chosen, &err);
+    tsm_console_clear(&console);
+    return tsm_exit_status(status, &err);
+}
+
+const tsm_command tsm_summarize_command = {
+    .name = "summarize",
+    .summary = "Write a small summary that stands in for the traces",
+    .description = "Keeps the figures of each trace in one small file, which stats, gpu, markers, ranks and diff read "
+                   "in place of the traces. Summaries merge in any order.",
+    .examples = {{"Every rank of a job", "traces/ -o job.tsum"},
+                 {"Merge what each machine summarized", "node0.tsum node1.tsum -o job.tsum"},
+                 {"A baseline without the warm-up, with self time", "--self --frames 10: trace.json -o base.tsum"}},
+    .options = options,
+    .shared = {&tsm_choosing_options, &tsm_naming_options, &tsm_reading_options},
+    .run = run,
+};
