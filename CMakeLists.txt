@@ -79,6 +79,7 @@ include(cmake/library.cmake)
 include(cmake/install.cmake)
 
 if(is_top_level)
+    include(cmake/package.cmake)
     add_executable(example-stats examples/stats.c)
     target_link_libraries(example-stats PRIVATE tracesum::tracesum)
 endif()

@@ -6,12 +6,15 @@
 #   make web       rebuild web/dist/report.html, the page of `report`; needs Node
 #   make test-web  check that page and test it in Chromium; needs Node
 #   make bench     the benchmark, such as: make bench BENCH_FLAGS='--scale 0.1 json-stats'
+#   make install   build, and install under PREFIX (/usr/local); DESTDIR is honoured
+#   make package   a .deb and a tarball, in build/packages
 #   make clean     remove build/
 
 BUILD := build
 JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 BENCH_FLAGS ?=
+PREFIX ?= /usr/local
 
 # No generator is named, so an existing build keeps its own.
 configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
@@ -23,6 +26,7 @@ define build_program
 endef
 
 .PHONY: all demo test lint web test-web bench clean
+.PHONY: build-tests install package
 .NOTPARALLEL:
 
 all:
@@ -33,10 +37,12 @@ demo:
 	$(build_program)
 	$(BUILD)/tracesum examples/compile.json.gz
 
-test:
+build-tests:
 	@scripts/packages install build test
 	@$(configure) -DTRACESUM_TESTS=ON >/dev/null
 	@$(compile)
+
+test: build-tests
 	@cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure
 
 lint:
@@ -65,6 +71,17 @@ bench:
 	@$(configure) -DTRACESUM_BENCH=ON >/dev/null
 	@$(compile) --target tracesum bench_tools
 	@python3 bench/run.py --build $(BUILD) $(BENCH_FLAGS)
+
+install:
+	$(build_program)
+	@$(compile) --target tracesum_installed
+	@cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+package:
+	@scripts/packages install build $(if $(wildcard /etc/debian_version),deb)
+	$(build_program)
+	@$(compile) --target tracesum_installed
+	@cd $(BUILD) && cpack
 
 clean:
 	rm -rf build

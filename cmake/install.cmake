@@ -15,6 +15,10 @@ install(TARGETS tracesum_shared EXPORT tracesum
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/tracesum DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} COMPONENT development)
 
+# Everything that is installed, and none of the tests.
+add_custom_target(tracesum_installed)
+add_dependencies(tracesum_installed tracesum tracesum_shared)
+
 set(staging ${PROJECT_BINARY_DIR}/to-install)
 
 file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX}/)
@@ -41,3 +45,7 @@ endforeach()
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT documentation)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright COMPONENT documentation)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT documentation)
+
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+    include(${CMAKE_CURRENT_LIST_DIR}/describe.cmake)
+endif()

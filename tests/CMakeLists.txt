@@ -24,3 +24,5 @@ endforeach()
 if(TARGET test_recorder)
     add_subdirectory(record)
 endif()
+
+add_dependencies(test_installed_files tracesum_installed)

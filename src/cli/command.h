@@ -31,7 +31,8 @@ typedef struct {
     const char *name;  /* With its dashes. */
     const char *value; /* What help calls the value; NULL for a flag. */
     const char *help;
-    size_t field; /* An offset into tsm_invocation. */
+    const char *choices; /* For completion, as "a|b", where `value` does not spell them out; `help` names each. */
+    size_t field;        /* An offset into tsm_invocation. */
     tsm_option_type type;
     char letter;
     bool takes_rest; /* A list to which every later operand goes too. */
@@ -80,9 +81,10 @@ typedef struct {
     int (*run)(const tsm_invocation *invocation); /* Gives the exit status. */
     int (*stand_in)(int argc, char **argv);       /* Parses another tool's options itself, and prints its own help. */
 
-    bool fits_screen;      /* Its first rows are not its top ones, so a terminal asks for as many as fit. */
-    bool runs_program;     /* Its operands are a command line, so its own options end at the first. */
-    const char *link_name; /* Run under this name, the program is this stand-in. */
+    bool fits_screen;          /* Its first rows are not its top ones, so a terminal asks for as many as fit. */
+    bool runs_program;         /* Its operands are a command line, so its own options end at the first. */
+    const char *stand_in_help; /* What a stand-in prints for --help. */
+    const char *link_name;     /* Run under this name, the program is this stand-in. */
 } tsm_command;
 
 extern const tsm_command tsm_overview_command;

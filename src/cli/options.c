@@ -6,7 +6,7 @@ static const tsm_option choosing[] = {
     {"--regex", "RE", "Only names that match RE", TSM_SETS(options.regex)},
     {"--exclude", "RE", "No names that match RE", TSM_SETS(options.exclude)},
     {"--kind", "A,B", "Only these of host, marker, api, kernel, copy, device, state, frame, async and instant",
-     TSM_SETS(options.kind)},
+     TSM_SETS(options.kind), .choices = "host|marker|api|kernel|copy|device|state|frame|async|instant"},
     {"--track", "TEXT", "Only threads and queues whose name contains TEXT", TSM_SETS(options.track)},
     {"--from", "T", "Start of the window, such as 1.5s or 200ms", TSM_SETS(options.from)},
     {"--to", "T", "End of the window", TSM_SETS(options.to)},
@@ -26,7 +26,8 @@ static const tsm_option naming[] = {
 };
 
 static const tsm_option table[] = {
-    {"--format", "FORMAT", "table (the default), csv, json or markdown", TSM_SETS(write.format)},
+    {"--format", "FORMAT", "table (the default), csv, json or markdown", TSM_SETS(write.format),
+     .choices = "table|csv|json|markdown"},
     {"--output", "FILE", "Write to FILE, whole or not at all; its suffix picks the format", TSM_SETS(options.output),
      .letter = 'o'},
     {"--sort", "COLUMN", "Order the rows by this column; add :asc or :desc to choose the direction",
@@ -43,7 +44,8 @@ static const tsm_option table[] = {
 
 static const tsm_option reading[] = {
     {"--align", "start|clock", "For several files: a zero each, or their shared wall clock", TSM_SETS(options.align)},
-    {"--time-unit", "UNIT", "s, ms, us or ns, for a format that states none", TSM_SETS(options.time_unit)},
+    {"--time-unit", "UNIT", "s, ms, us or ns, for a format that states none", TSM_SETS(options.time_unit),
+     .choices = "s|ms|us|ns"},
     {"--strict", NULL, "Fail if any record is lost or skipped", TSM_SETS(options.strict)},
     THREADS_OPTION,
     {0},

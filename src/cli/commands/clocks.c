@@ -2,7 +2,8 @@
 
 static const tsm_option options[] = {
     {"--stamps", NULL, "List each command's four stamps on the host's clock instead", TSM_SETS(options.stamps)},
-    {"--method", "METHOD", "bounds (the default), or anchor for Arm Compute Library's shift", TSM_SETS(options.method)},
+    {"--method", "METHOD", "bounds (the default), or anchor for Arm Compute Library's shift", TSM_SETS(options.method),
+     .choices = "bounds|anchor"},
     {0},
 };
 

@@ -4,7 +4,7 @@ static const tsm_option options[] = {
     {"--vs", "FILE...", "The new runs; those before it are the base", TSM_SETS(options.versus), .takes_rest = true},
     {"--metric", "METRIC",
      "total (the default), mean, self, count, p50, p99, or gpu: device time per operator or marker",
-     TSM_SETS(options.metric)},
+     TSM_SETS(options.metric), .choices = "total|mean|self|count|p50|p99|gpu"},
     {"--per", "frame|step", "Divide each run's sums by its number of frames or profiler steps", TSM_SETS(options.per)},
     {"--by", "name", "Match by name alone, for formats that give one range different kinds", TSM_SETS(options.by)},
     {"--scope", "thread|process", "For --metric gpu, as in markers", TSM_SETS(options.scope)},

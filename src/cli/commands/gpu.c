@@ -1,7 +1,8 @@
 #include "cli/command.h"
 
 static const tsm_option options[] = {
-    {"--by", "A,B", "device (the default); stream, which says why it was idle; step", TSM_SETS(options.by)},
+    {"--by", "A,B", "device (the default); stream, which says why it was idle; step", TSM_SETS(options.by),
+     .choices = "device|stream|step"},
     {0},
 };
 

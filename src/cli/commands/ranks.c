@@ -2,7 +2,7 @@
 
 static const tsm_option options[] = {
     {"--by", "FIELD", "rank (the default); step; or collective, which splits transfer from waiting",
-     TSM_SETS(options.by)},
+     TSM_SETS(options.by), .choices = "rank|step|collective"},
     {0},
 };
 

@@ -2,7 +2,7 @@
 
 static const tsm_option options[] = {
     {"--by", "A,B", "Group by any of kind, name, site, track, rank and file; the default is kind,name",
-     TSM_SETS(options.by)},
+     TSM_SETS(options.by), .choices = "kind|name|site|track|rank|file"},
     {"--self", NULL, "Add self time, and outer time, which counts recursion once", TSM_SETS(options.self)},
     {"--exact", NULL, "Exact percentiles, at a cost in memory", TSM_SETS(options.exact)},
     {"--percentiles", "P,Q", "Which percentiles; the default is 50,90,99", TSM_SETS(options.percentiles)},

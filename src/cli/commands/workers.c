@@ -2,7 +2,8 @@
 #include "cli/compat/parselog.h"
 
 static const tsm_option options[] = {
-    {"--by", "A,B", "Group by any of worker (the default), type, rank and state", TSM_SETS(options.by)},
+    {"--by", "A,B", "Group by any of worker (the default), type, rank and state", TSM_SETS(options.by),
+     .choices = "worker|type|rank|state"},
     {"--class", "STATE=CLASS", "Count a state as exec, idle, overhead or fetch; may be repeated",
      TSM_SETS(options.classes)},
     {"--sequential", "T", "How long the tasks take on one worker, for the task efficiency",
