@@ -10,4 +10,16 @@ TSM_MUST_USE tsm_status tsm_rename_functions(tsm_request *request, tsm_blocks *b
 /* Fills the overview of the profile that the request met in place of a trace. */
 TSM_MUST_USE tsm_status tsm_overview_of_profile(tsm_request *request, tsm_error *err);
 
+enum { TSM_MOST_STRIP_CELLS = 2000 };
+
+/* The cluster of each region, or of the first of each run of regions; -1 where nothing ran. */
+typedef struct {
+    int32_t clusters[TSM_MOST_STRIP_CELLS];
+    size_t count;
+    uint64_t regions_per_cell;
+} tsm_cluster_strip;
+
+/* tsm_regions_select on an open request, whose table it fills. `strip` may be NULL. */
+TSM_MUST_USE tsm_status tsm_select_regions(tsm_request *request, tsm_cluster_strip *strip, tsm_error *err);
+
 #endif

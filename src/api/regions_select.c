@@ -97,15 +97,32 @@ static tsm_status select_regions(select_question *q, tsm_error *err)
     return tsm_gem5_write(&q->files, &q->phases, &q->matrix, err);
 }
 
-static tsm_status answer(tsm_request *request, tsm_error *err)
+static void draw_strip(const select_question *q, tsm_cluster_strip *strip)
+{
+    uint64_t last = tsm_vec_last(&q->matrix.rows)->region;
+    strip->regions_per_cell = last / TSM_MOST_STRIP_CELLS + 1;
+    strip->count = (size_t)(last / strip->regions_per_cell) + 1;
+    memset(strip->clusters, 0xFF, sizeof strip->clusters);
+    for (size_t row = q->matrix.rows.count; row-- > 0;)
+        strip->clusters[q->matrix.rows.items[row].region / strip->regions_per_cell] = (int32_t)q->phases.clusters[row];
+}
+
+tsm_status tsm_select_regions(tsm_request *request, tsm_cluster_strip *strip, tsm_error *err)
 {
     select_question q = {.request = request};
     tsm_status status = select_regions(&q, err);
+    if (status == TSM_OK && strip)
+        draw_strip(&q, strip);
     tsm_phases_free(&q.phases);
     tsm_matrix_free(&q.matrix);
     tsm_gem5_close(&q.files);
     tsm_profile_close(&q.profile);
     return status;
+}
+
+static tsm_status answer(tsm_request *request, tsm_error *err)
+{
+    return tsm_select_regions(request, NULL, err);
 }
 
 tsm_status tsm_regions_select(tsm_text_list paths, const tsm_options *options, tsm_table **out, tsm_error *err)

@@ -155,7 +155,9 @@ static tsm_status gather(report *r, tsm_error *err)
     }
     tsm_visitor visitor = {
         NULL, keep_trace, release_trace, r, .needs_device_work = true, .range_kinds = TSM_KINDS(TSM_KIND_MARKER)};
-    TSM_TRY(tsm_request_visit(&r->request, &visitor, err));
+    tsm_status status = tsm_request_visit(&r->request, &visitor, err);
+    if (status != TSM_OK)
+        return r->request.profile_path ? tsm_overview_of_profile(&r->request, err) : status;
     TSM_TRY(tsm_survey_conclude(&r->survey, &r->request, err));
     return tsm_request_blame(&r->request, finish_tables(r, err), err);
 }
@@ -201,19 +203,29 @@ static void add_heading(const report *r, tsm_page *page)
     tsm_buf_free(&title);
 }
 
+static void add_trace_parts(const report *r, tsm_page *page)
+{
+    add_convert_command(&r->request, page);
+    for (size_t i = 0; i < TABLES; i++)
+        tsm_page_table(page, parts[i].key, r->tables[i]);
+    tsm_page_table(page, "diff", r->diff);
+    tsm_page_histograms(page, &r->survey.rows, r->tables[STATS]);
+    tsm_page_timeline(page, &r->timeline);
+    tsm_page_plots(page, &r->plots);
+}
+
 static tsm_status write_page(const report *r, tsm_output *output, tsm_error *err)
 {
     tsm_page page = {0};
+    tsm_status status = TSM_OK;
     add_heading(r, &page);
-    add_convert_command(&r->request, &page);
     tsm_page_table(&page, "overview", r->request.table);
-    for (size_t i = 0; i < TABLES; i++)
-        tsm_page_table(&page, parts[i].key, r->tables[i]);
-    tsm_page_table(&page, "diff", r->diff);
-    tsm_page_histograms(&page, &r->survey.rows, r->tables[STATS]);
-    tsm_page_timeline(&page, &r->timeline);
-    tsm_page_plots(&page, &r->plots);
-    tsm_status status = tsm_page_write(&page, output, err);
+    if (r->request.profile_path)
+        status = tsm_page_phases(&page, &r->request, err);
+    else
+        add_trace_parts(r, &page);
+    if (status == TSM_OK)
+        status = tsm_page_write(&page, output, err);
     tsm_page_free(&page);
     return status == TSM_OK ? tsm_output_commit(output, err) : status;
 }

@@ -113,3 +113,22 @@ void tsm_page_histograms(tsm_page *page, const tsm_stats_rows *rows, const tsm_t
     }
     tsm_page_close(page, ']');
 }
+
+tsm_status tsm_page_phases(tsm_page *page, const tsm_request *request, tsm_error *err)
+{
+    tsm_request selecting;
+    tsm_cluster_strip strip;
+    tsm_status status = tsm_request_open(&selecting, request->paths, &request->options, err);
+    if (status == TSM_OK && (status = tsm_select_regions(&selecting, &strip, err)) == TSM_OK) {
+        tsm_page_open(page, "phases", '{');
+        tsm_page_table(page, "chosen", selecting.table);
+        tsm_page_int(page, "regionsPerCell", (int64_t)strip.regions_per_cell);
+        tsm_page_open(page, "clusters", '[');
+        for (size_t i = 0; i < strip.count; i++)
+            tsm_page_int(page, NULL, strip.clusters[i]);
+        tsm_page_close(page, ']');
+        tsm_page_close(page, '}');
+    }
+    tsm_request_close(&selecting);
+    return status;
+}

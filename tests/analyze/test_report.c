@@ -36,6 +36,12 @@ TSM_TEST(a_pipe_is_read_but_gets_no_convert_command)
     assert_null(strstr(piped, "\"convertCommand\":"));
 }
 
+TSM_TEST(a_block_profile_gives_its_phases)
+{
+    const char *data = page_of(tsm_test_file("run.bb", "T:1:100\nT:1:100\nT:2:100\nT:1:100\n"));
+    tsm_assert_contains(data, "\"regionsPerCell\":1,\"clusters\":[0,0,1,0]");
+}
+
 TSM_TEST(a_long_timeline_keeps_to_its_budget_and_loses_no_time)
 {
     tsm_trace *trace;
@@ -77,6 +83,7 @@ int main(void)
         cmocka_unit_test(no_name_can_end_the_data_s_element),
         cmocka_unit_test(a_small_trace_is_drawn_whole_with_its_problems),
         cmocka_unit_test(a_pipe_is_read_but_gets_no_convert_command),
+        cmocka_unit_test(a_block_profile_gives_its_phases),
         cmocka_unit_test(a_long_timeline_keeps_to_its_budget_and_loses_no_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
