@@ -40,6 +40,7 @@ TSM_TEST(a_block_profile_gives_its_phases)
 {
     const char *data = page_of(tsm_test_file("run.bb", "T:1:100\nT:1:100\nT:2:100\nT:1:100\n"));
     tsm_assert_contains(data, "\"regionsPerCell\":1,\"clusters\":[0,0,1,0]");
+    assert_null(strstr(data, "\"Phases "));
 }
 
 TSM_TEST(a_long_timeline_keeps_to_its_budget_and_loses_no_time)
