@@ -112,7 +112,7 @@ static tsm_status tally_ranges(tsm_attribution *a, const tsm_attribution *wider,
     tsm_trace *trace = a->work->trace;
     if (!tsm_vec_extend(rows, tsm_string_pool_count(&trace->strings)))
         return tsm_fail_memory(err);
-    for (size_t i = 0; i < a->work->ranges.count; i++) {
+    for (size_t i = 0; rows->items && i < a->work->ranges.count; i++) {
         const tsm_span *range = &a->work->ranges.items[i];
         const tsm_site *site = &trace->sites.items[range->site];
         if (!(a->work->range_kinds & TSM_KINDS(site->kind)) || site->role == TSM_ROLE_SUMMARY ||

@@ -55,6 +55,16 @@ TSM_TEST(arguments_keep_their_types_through_perfetto)
                         "\"args\":{\"n\":-3,\"r\":0.5,\"s\":\"x\",\"b\":true,\"a\":[1,{\"k\":2}],\"detail\":\"why\"}");
 }
 
+TSM_TEST(a_lost_record_is_not_written_before_zero)
+{
+    const char *path = tsm_test_trace(TSM_KERNEL("lost", 1, 7, 0, 0) TSM_KERNEL("k", 2, 7, 500.5, 3));
+    for (size_t f = 0; f < 2; f++) {
+        tsm_test_clean_output(tsm_test_cli("convert", "-q", path, "-o", tsm_test_path(formats[f])));
+        tsm_assert_rows("name,start_ns,duration_ns", "k,0,3000\nlost,0,0\n", "spans", tsm_test_path(formats[f]),
+                        "--sort=name");
+    }
+}
+
 TSM_TEST(a_window_cuts_and_clips)
 {
     for (size_t f = 0; f < 2; f++) {
@@ -184,6 +194,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_question_has_the_same_answer_afterwards),
         cmocka_unit_test(arguments_keep_their_types_through_perfetto),
+        cmocka_unit_test(a_lost_record_is_not_written_before_zero),
         cmocka_unit_test(a_window_cuts_and_clips),
         cmocka_unit_test(merged_traces_keep_their_processes_and_launches_apart),
         cmocka_unit_test(a_device_with_a_process_s_number_stays_one_device),

@@ -37,6 +37,10 @@ static uint64_t launch_id(tsm_trace_writer *w, uint64_t own)
 void tsm_trace_writer_span(tsm_trace_writer *w, tsm_span span, const tsm_detail *detail)
 {
     const tsm_site *site = &w->canvas.trace->sites.items[span.site];
+    if (span.start < w->canvas.zero) { /* A lost record, whose time is 0. */
+        span.end = tsm_span_is_finished(&span) ? TSM_MAX(span.end, w->canvas.zero) : span.end;
+        span.start = w->canvas.zero;
+    }
     w->record.size = 0;
     if (detail->text.size > 0 || detail->arg_count > 0)
         w->target->encode_details(&w->canvas, site, detail, &w->record);
