@@ -53,10 +53,13 @@ TSM_API TSM_MUST_USE tsm_status tsm_clocks(tsm_text_list paths, const tsm_option
                                            tsm_error *err);
 /* A few weighted regions that stand for a basic-block profile. Also writes `options->simpoints` and `->weights`. */
 TSM_API TSM_MUST_USE tsm_status tsm_regions_select(tsm_text_list paths, const tsm_options *options, tsm_table **out,
-                                                  tsm_error *err);
+                                                   tsm_error *err);
 /* The markers of each region of one Nugget profile. With `options->out_dir` it also writes Nugget's files. */
 TSM_API TSM_MUST_USE tsm_status tsm_regions_markers(tsm_text_list paths, const tsm_options *options, tsm_table **out,
                                                     tsm_error *err);
+/* The rows of one SQL statement, which can only read. docs/query.md gives the tables and the columns' types. */
+TSM_API TSM_MUST_USE tsm_status tsm_query(const char *sql, tsm_text_list paths, const tsm_options *options,
+                                          tsm_table **out, tsm_error *err);
 
 /* `page` is borrowed for the call. Any status but TSM_OK ends the question, which then returns it. */
 typedef tsm_status (*tsm_page_callback)(void *context, const tsm_table *page, tsm_error *err);
@@ -66,7 +69,7 @@ TSM_API TSM_MUST_USE tsm_status tsm_spans(tsm_text_list paths, const tsm_options
                                           void *context, tsm_error *err);
 
 /* Writes the chosen events to `options->output`, whole or not at all, or else to standard output. `format` is
- * "pftrace", "json", "folded", or NULL to go by the file's name. */
+ * "pftrace", "json", "sqlite", "folded", or NULL to go by the file's name. */
 TSM_API TSM_MUST_USE tsm_status tsm_convert(tsm_text_list paths, const tsm_options *options, const char *format,
                                             tsm_error *err);
 /* Writes a summary of traces and other summaries to `options->output`, whole or not at all. tsm_stats, tsm_gpu,

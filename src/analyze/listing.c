@@ -31,14 +31,6 @@ static void put_span(tsm_selection *s, const tsm_span *span, tsm_str text, tsm_t
     tsm_table_put_text(table, text);
 }
 
-/* A link is chosen by its name, by either of its tracks, and by when it starts. */
-static bool has_link(tsm_selection *s, const tsm_link *link)
-{
-    return tsm_selection_has_name(s, link->site) &&
-           (tsm_selection_has_track(s, link->from_track) || tsm_selection_has_track(s, link->to_track)) &&
-           tsm_selection_has_time(s, link->from_track, link->from_time);
-}
-
 static void put_link(tsm_selection *s, const tsm_link *link, tsm_table *table)
 {
     tsm_table_put_borrowed(table, tsm_trace_text(s->trace, s->trace->sites.items[link->site].name));
@@ -53,7 +45,7 @@ void tsm_listing_add_rows(tsm_listing listing, tsm_selection *s, const tsm_batch
 {
     tsm_str path = tsm_str_of(s->trace->path);
     for (size_t i = 0; i < (listing.links ? batch->link_count : batch->span_count); i++) {
-        if (listing.links ? !has_link(s, &batch->links[i]) : !tsm_selection_has_span(s, &batch->spans[i]))
+        if (listing.links ? !tsm_selection_has_link(s, &batch->links[i]) : !tsm_selection_has_span(s, &batch->spans[i]))
             continue;
         if (listing.links)
             put_link(s, &batch->links[i], table);

@@ -130,3 +130,18 @@ bool tsm_selection_has_span(tsm_selection *s, const tsm_span *span)
     return tsm_selection_has_site(s, span->site) && tsm_selection_has_track(s, span->track) &&
            (!s->limits_time || tsm_selection_clip(s, span) != TSM_OUTSIDE);
 }
+
+bool tsm_selection_has_link(tsm_selection *s, const tsm_link *link)
+{
+    return tsm_selection_has_name(s, link->site) &&
+           (tsm_selection_has_track(s, link->from_track) || tsm_selection_has_track(s, link->to_track)) &&
+           tsm_selection_has_time(s, link->from_track, link->from_time);
+}
+
+tsm_span tsm_selection_cut(const tsm_selection *s, tsm_span span)
+{
+    if (tsm_span_is_finished(&span))
+        span.end = TSM_MIN(span.end, s->to);
+    span.start = TSM_MAX(span.start, s->from);
+    return span;
+}

@@ -53,5 +53,9 @@ int64_t tsm_selection_clip(tsm_selection *selection, const tsm_span *span);
 /* Site, track and time together. */
 bool tsm_selection_has_sample(tsm_selection *selection, const tsm_sample *sample);
 bool tsm_selection_has_span(tsm_selection *selection, const tsm_span *span);
+/* A link is chosen by its name, by either of its tracks, and by when it starts. */
+bool tsm_selection_has_link(tsm_selection *selection, const tsm_link *link);
+/* The part of a chosen span between the window's edges. A trace cut so has the window's totals. */
+tsm_span tsm_selection_cut(const tsm_selection *selection, tsm_span span);
 
 #endif

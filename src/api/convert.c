@@ -1,7 +1,7 @@
 #include <tracesum/tracesum.h>
 
 #include "api/convert.h"
-#include "api/request.h"
+#include "api/query.h"
 #include "base/suggest.h"
 #include "write/folded.h"
 #include "write/trace/trace_writer.h"
@@ -11,13 +11,17 @@
 typedef struct {
     const char *name;
     const char *suffixes[4];
-    const tsm_trace_target *target; /* NULL for folded stacks. */
+    const tsm_trace_target *target;
+    tsm_status (*write)(tsm_request *request, tsm_packer *packer, tsm_error *err); /* Where there is no target. */
 } trace_format;
 
+static tsm_status write_stacks(tsm_request *request, tsm_packer *packer, tsm_error *err);
+
 static const trace_format formats[] = {
-    {"pftrace", {".pftrace", ".perfetto-trace", ".pb", ".perfetto"}, &tsm_perfetto_target},
-    {"json", {".json"}, &tsm_chrome_target},
-    {"folded", {".folded", ".collapsed"}, NULL}};
+    {"pftrace", {".pftrace", ".perfetto-trace", ".pb", ".perfetto"}, &tsm_perfetto_target, NULL},
+    {"json", {".json"}, &tsm_chrome_target, NULL},
+    {"sqlite", {".sqlite", ".sqlite3", ".db"}, NULL, tsm_write_database},
+    {"folded", {".folded", ".collapsed"}, NULL, write_stacks}};
 
 typedef struct {
     tsm_trace_writer writer;
@@ -52,22 +56,14 @@ static tsm_status pick_format(const char *name, const char *path, size_t *index,
             return TSM_OK;
     }
     return tsm_fail(err, TSM_USAGE,
-                    "%s: name it .pftrace, .json or .folded, perhaps with .gz or .zst; or give --format", path);
+                    "%s: name it .pftrace, .json, .sqlite or .folded, perhaps with .gz or .zst; or give --format",
+                    path);
 }
 
 tsm_status tsm_convert_check_name(const char *path, const char *format, tsm_error *err)
 {
     size_t index;
     return pick_format(format, path, &index, err);
-}
-
-/* Clipping makes the totals of the cut trace those of the window, and lets a viewer open on the window. */
-static tsm_span clipped(const tsm_selection *s, tsm_span span)
-{
-    if (tsm_span_is_finished(&span))
-        span.end = TSM_MIN(span.end, s->to);
-    span.start = TSM_MAX(span.start, s->from);
-    return span;
 }
 
 static bool in_window(const tsm_selection *s, int64_t time)
@@ -81,13 +77,13 @@ static tsm_status take(void *context, const tsm_batch *batch, tsm_error *err)
     tsm_selection *s = c->selection;
     for (size_t i = 0; i < batch->span_count; i++) {
         if (tsm_selection_has_span(s, &batch->spans[i]))
-            tsm_trace_writer_span(&c->writer, clipped(s, batch->spans[i]), &batch->details[i]);
+            tsm_trace_writer_span(&c->writer, tsm_selection_cut(s, batch->spans[i]), &batch->details[i]);
         else
             c->whole = false;
     }
     for (const tsm_span *call = batch->launches; call < batch->launches + batch->launch_count; call++) {
         if (tsm_selection_has_span(s, call))
-            tsm_trace_writer_launch(&c->writer, clipped(s, *call));
+            tsm_trace_writer_launch(&c->writer, tsm_selection_cut(s, *call));
     }
     for (const tsm_link *link = batch->links; link < batch->links + batch->link_count; link++) {
         if (in_window(s, link->from_time) && in_window(s, link->to_time))
@@ -116,8 +112,6 @@ static tsm_status write_trace(void *context, tsm_subject *subject, tsm_error *er
 
 static tsm_status write_traces(tsm_request *request, const tsm_trace_target *target, tsm_packer *packer, tsm_error *err)
 {
-    if (request->options.metric)
-        return tsm_fail(err, TSM_USAGE, "--metric is for folded stacks only");
     conversion c = {.writer = {.target = target, .packer = packer, .canvas.merges = request->files.files.count > 1}};
     tsm_status status = tsm_request_visit(
         request, &(tsm_visitor){.keep = write_trace, .context = &c, .ignores_ranks = true, .settle_first = true}, err);
@@ -164,8 +158,11 @@ tsm_status tsm_convert(tsm_text_list paths, const tsm_options *options, const ch
         (status = pick_format(format, request.options.output, &index, err)) != TSM_OK ||
         (status = tsm_packer_open(request.options.output, &packer, err)) != TSM_OK)
         goto done;
-    status = formats[index].target ? write_traces(&request, formats[index].target, packer, err)
-                                   : write_stacks(&request, packer, err);
+    if (request.options.metric && formats[index].write != write_stacks)
+        status = tsm_fail(err, TSM_USAGE, "--metric is for folded stacks only");
+    else
+        status = formats[index].target ? write_traces(&request, formats[index].target, packer, err)
+                                       : formats[index].write(&request, packer, err);
     if (status == TSM_OK)
         status = tsm_packer_commit(packer, err);
 done:

@@ -15,6 +15,7 @@ const tsm_command *const tsm_commands[] = {
     &tsm_workers_command,
     &tsm_ranks_command,
     &tsm_diff_command,
+    &tsm_query_command,
     &tsm_report_command,
     &tsm_convert_command,
     &tsm_summarize_command,

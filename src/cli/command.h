@@ -97,6 +97,7 @@ extern const tsm_command tsm_markers_command;
 extern const tsm_command tsm_workers_command, tsm_clocks_command;
 extern const tsm_command tsm_ranks_command;
 extern const tsm_command tsm_diff_command;
+extern const tsm_command tsm_query_command;
 extern const tsm_command tsm_report_command;
 extern const tsm_command tsm_convert_command;
 extern const tsm_command tsm_summarize_command;

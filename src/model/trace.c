@@ -39,6 +39,7 @@ void tsm_trace_free(tsm_trace *trace)
     tsm_string_pool_free(&trace->track_keys);
     tsm_vec_free(&trace->sites);
     tsm_vec_free(&trace->tracks);
+    tsm_vec_free(&trace->origins);
     tsm_problems_free(&trace->problems);
     free(trace);
 }

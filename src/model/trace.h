@@ -45,6 +45,16 @@ typedef struct {
     bool emitted_at_end; /* Some of its spans are pairs of records, so those come after their children. */
 } tsm_track;
 
+/* One of the traces that an export was made of. Its fields are as in tsm_trace. */
+typedef struct {
+    uint32_t path, format; /* Strings. */
+    int64_t rank, world_size;
+    int64_t zero;        /* On its own clock. */
+    int64_t first, last; /* From that zero. */
+    int64_t base_time, boot_offset;
+    bool has_boot_offset, classes_unknown, cut_off;
+} tsm_origin;
+
 /* Gives the name to use for `name`, borrowed until the next call; its `data` is NULL on failure. */
 typedef tsm_str (*tsm_rename_hook)(void *context, tsm_str name);
 
@@ -65,6 +75,8 @@ typedef struct {
     TSM_VEC(tsm_site) sites;
     TSM_VEC(tsm_track) tracks;
     tsm_problems problems;
+    /* Empty unless the file is an export. With several, the root has one child for each, in order, and no events. */
+    TSM_VEC(tsm_origin) origins;
 
     tsm_rename_hook rename;
     void *rename_context;

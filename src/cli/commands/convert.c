@@ -2,9 +2,9 @@
 #include "cli/console.h"
 
 static const tsm_option options[] = {
-    {"--output", "FILE", "The file to write: .pftrace, .json or .folded, compressed if .gz or .zst follows",
+    {"--output", "FILE", "The file to write: .pftrace, .json, .sqlite or .folded, compressed if .gz or .zst follows",
      TSM_SETS(options.output), .letter = 'o'},
-    {"--format", "FORMAT", "pftrace, json or folded, where the name does not say", TSM_SETS(write.format)},
+    {"--format", "FORMAT", "pftrace, json, sqlite or folded, where the name does not say", TSM_SETS(write.format)},
     {"--metric", "self|gpu", "What folded stacks weigh: self time (the default) or device time",
      TSM_SETS(options.metric)},
     {0},
@@ -24,8 +24,9 @@ static int run(const tsm_invocation *invocation)
 
 const tsm_command tsm_convert_command = {
     .name = "convert",
-    .summary = "Write traces for a viewer: Perfetto, Chrome JSON or folded stacks",
-    .description = "Writes any trace in a format that viewers open. With a window or a filter it cuts a large trace "
+    .summary = "Write traces as Perfetto, Chrome JSON, SQLite or folded stacks",
+    .description = "Writes any trace in a format that viewers open, or as a database. With a window or a filter it "
+                   "cuts a large trace "
                    "down, and with several inputs it merges them.",
     .examples = {{"A Tracy capture, for ui.perfetto.dev", "capture.tracy -o capture.pftrace"},
                  {"One step of every rank, on their shared clock",
