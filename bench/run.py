@@ -14,9 +14,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from cases import CASES, HERE, STATS, Answer, Case, Rival, Workload, read_stats
+from cases import CASES, HERE, KINETO, STATS, Answer, Case, Rival, Workload, read_stats
 
 RECORD_CASE, ENQUEUES = "record", 200_000
+JOB_CASE, RANKS, JOB_MOST_MIB, JOB_LEAST_SHARE = "job", 1000, 256, 0.8
 GROWTH = 10
 # Memory counts as flat up to this much more: a small trace does not fill every buffer.
 FLAT_FACTOR, FLAT_SLACK_MIB = 1.25, 16
@@ -50,6 +51,17 @@ def compare(got: Answer, right: Answer) -> None:
     for name in sorted(got.keys() | right.keys()):
         if got.get(name) != right.get(name):
             raise Failure(f"the count and total of {name} are {got.get(name)}, not {right.get(name)}")
+
+
+def write_ranks(trace: Path, folder: Path) -> Path:
+    """Copies a JSON trace once for each rank, and states the rank in it."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    members = trace.read_bytes().removeprefix(b"{")
+    for rank in range(RANKS):
+        stated = f'{{"distributedInfo": {{"rank": {rank}, "world_size": {RANKS}}},'
+        (folder / f"rank{rank}.json").write_bytes(stated.encode() + members)
+    return folder
 
 
 class Bench:
@@ -178,6 +190,31 @@ class Bench:
             raise Failure(f"{' '.join(command)} ended with status {run.returncode}")
         return run.stdout
 
+    def report_job(self) -> None:
+        """Many rank files, beside one file that holds as many spans."""
+        one_rank, single = KINETO._replace(spans=KINETO.spans // RANKS), self.trace_file(KINETO)
+        folder, summary = write_ranks(self.trace_file(one_rank), self.data / "job"), self.data / "job.tsum"
+        sizes = (sum(file.stat().st_size for file in folder.iterdir()), single.stat().st_size)
+        print_header(f"{RANKS:,} ranks, {sizes[0] / 1e6:.0f} MB", "Seconds", "MB/s", "Of one file's MB/s", "Peak MiB")
+        misses = []
+        for arguments in (STATS, ("ranks", "--format=csv"), ("summarize", "-o", str(summary))):
+            one, many = self.time_in_turns(*([self.tracesum, *arguments, str(path)] for path in (single, folder)))
+            speed = sizes[0] / many.seconds
+            share = speed / (sizes[1] / one.seconds)
+            cells = (f"{many.seconds:.3f}", f"{speed / 1e6:.0f}", f"{share:.0%}", f"{many.mib:.0f}")
+            print_row(f"`{arguments[0]}`", *cells)
+            if many.mib > JOB_MOST_MIB or (share < JOB_LEAST_SHARE and self.scale >= 1):
+                misses.append(arguments[0])
+        (read,) = self.time_in_turns([self.tracesum, *STATS, str(summary)])
+        label = f"`stats` of the {summary.stat().st_size / 1e3:.0f} kB summary"
+        print_row(label, f"{read.seconds:.3f}", "", "", f"{read.mib:.0f}")
+        each = load_answer(self.answer_path(one_rank, self.spans(one_rank)))
+        right = {name: (RANKS * count, RANKS * total) for name, (count, total) in each.items()}
+        for path in (folder, summary):
+            compare(read_stats(self.output_of([self.tracesum, *STATS, str(path)]).splitlines()), right)
+        if misses:
+            raise Failure(f"{', '.join(misses)}: over {JOB_MOST_MIB} MiB or under {JOB_LEAST_SHARE:.0%} of the speed")
+
     def report_recording(self) -> None:
         """Medians, since the driver's threads make the least time a matter of luck."""
         program, raw = self.tools / "enqueue", self.data / "enqueue.tsrec"
@@ -200,7 +237,7 @@ class Bench:
 
 
 def parse_options() -> argparse.Namespace:
-    names = [*(case.name for case in CASES), RECORD_CASE]
+    names = [*(case.name for case in CASES), JOB_CASE, RECORD_CASE]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"{', '.join(names)} (default: all)")
     parser.add_argument("--scale", type=float, default=1.0, help="size of the traces (default: 1)")
@@ -235,11 +272,12 @@ def main() -> int:
                 report(case)
             except Failure as failure:
                 failures.append(f"{case.name}: {failure}")
-    if not options.cases or RECORD_CASE in options.cases:
+    for name, run in ((JOB_CASE, bench.report_job), (RECORD_CASE, bench.report_recording)):
         try:
-            bench.report_recording()
+            if not options.cases or name in options.cases:
+                run()
         except Failure as failure:
-            failures.append(f"{RECORD_CASE}: {failure}")
+            failures.append(f"{name}: {failure}")
     for line in failures:
         print(line, file=sys.stderr)
     return 1 if failures else 0

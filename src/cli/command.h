@@ -17,6 +17,7 @@ typedef struct {
     bool mangled, quiet, help, version;
     bool kernels, ignored;  /* For roctx. */
     bool keep_raw, preload; /* record */
+    bool output_is_dash;    /* "-o -" was given, which leaves `options.output` NULL. */
     bool line;              /* workers */
 } tsm_invocation;
 

@@ -187,7 +187,8 @@ static tsm_status settle(tsm_invocation *invocation, tsm_error *err)
     tsm_options *options = &invocation->options;
     if (options->output && !*options->output)
         return tsm_fail(err, TSM_USAGE, "-o needs the name of a file");
-    if (options->output && strcmp(options->output, "-") == 0)
+    invocation->output_is_dash = options->output && strcmp(options->output, "-") == 0;
+    if (invocation->output_is_dash)
         options->output = NULL;
     if (invocation->mangled && (options->demangle || options->short_names))
         return tsm_fail(err, TSM_USAGE, "--mangled and %s contradict each other; keep one",

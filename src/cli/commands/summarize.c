@@ -1,6 +1,8 @@
 #include "cli/command.h"
 #include "cli/console.h"
 
+#include <unistd.h>
+
 static const tsm_option options[] = {
     {"--output", "FILE", "The summary to write, such as all.tsum", TSM_SETS(options.output), .letter = 'o'},
     {"--self", NULL, "Keep self time too, which takes another pass over each trace", TSM_SETS(options.self)},
@@ -12,6 +14,10 @@ static int run(const tsm_invocation *invocation)
     tsm_options chosen = invocation->options;
     tsm_console console = {0};
     tsm_error err;
+    if (invocation->output_is_dash && isatty(STDOUT_FILENO))
+        return tsm_exit_status(tsm_fail(&err, TSM_USAGE, "a summary is not text; give -o FILE or a pipe"), &err);
+    if (invocation->output_is_dash)
+        chosen.output = "-";
     if (!invocation->quiet)
         tsm_console_attach(&console, &chosen);
     tsm_status status = tsm_summarize(invocation->files, &chosen, &err);
