@@ -75,7 +75,7 @@ bench:
 install:
 	$(build_program)
 	@$(compile) --target tracesum_installed
-	@cmake --install $(BUILD) --prefix "$(PREFIX)"
+	@cmake --install $(BUILD) --prefix "$(patsubst ~/%,$(HOME)/%,$(PREFIX))"
 
 package:
 	@scripts/packages install build $(if $(wildcard /etc/debian_version),deb)
