@@ -67,12 +67,11 @@ void tsm_comparison_free(tsm_comparison *comparison);
 
 typedef struct {
     tsm_str kind, name;
-    bool present[2];
     long double count[2], value[2]; /* Medians, by side. */
-    bool tested;
     tsm_rank_result test;
     double least_p, adjusted_p;
     tsm_verdict verdict;
+    bool present[2], tested;
     bool fails; /* The gate. */
 } tsm_change;
 

@@ -97,6 +97,7 @@ void tsm_distribution_finish(tsm_distribution *d)
 uint64_t tsm_bucket_start(uint32_t bucket)
 {
     unsigned shift = bucket < OCTAVE ? 0 : bucket / OCTAVE - 1;
+    assert(shift < 64);
     return (uint64_t)(bucket - shift * OCTAVE) << shift;
 }
 

@@ -2,6 +2,8 @@
 
 #include "analyze/call_stack.h"
 
+#include <assert.h>
+
 tsm_status tsm_attribution_prepare(tsm_attribution *a, tsm_error *err)
 {
     return tsm_launch_index_build(a->work, a->by_process, &a->index, err);
@@ -118,6 +120,7 @@ static tsm_status tally_ranges(tsm_attribution *a, const tsm_attribution *wider,
         if (!(a->work->range_kinds & TSM_KINDS(site->kind)) || site->role == TSM_ROLE_SUMMARY ||
             !tsm_selection_has_span(a->selection, range))
             continue;
+        assert(site->name < rows->count);
         rows->items[site->name].name = site->name;
         if (tsm_span_is_finished(range))
             add_range(a, wider, range, tsm_selection_clip(a->selection, range), &rows->items[site->name]);

@@ -170,7 +170,8 @@ void tsm_timeline_finish(tsm_timeline *t)
     t->from = t->item_count > 0 ? INT64_MAX : 0;
     for (size_t at = 0; at < t->tracks.count; at++) {
         tsm_timeline_track *track = &t->tracks.items[at];
-        for (tsm_timeline_row *row = track->rows.items; row && row < track->rows.items + track->rows.count; row++) {
+        for (size_t r = 0; r < track->rows.count; r++) {
+            tsm_timeline_row *row = &track->rows.items[r];
             qsort(row->items.items, row->items.count, sizeof *row->items.items, compare_items);
             t->from = TSM_MIN(t->from, row->items.items[0].start);
             for (size_t i = 0; i < row->items.count; i++)

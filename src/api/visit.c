@@ -70,7 +70,7 @@ static void prepare_file(void *context, size_t at, uint64_t file)
 
 static void release_slot(const walk *w, slot *s)
 {
-    if (s->subject.state)
+    if (s->subject.state && w->visitor->release)
         w->visitor->release(s->subject.state);
     tsm_subject_close(&s->subject);
 }

@@ -130,8 +130,8 @@ static const tsm_problem_type *place_run(const tsm_rec_times *times, const tsm_c
     if (times->state != TSM_REC_COMPLETE)
         return times->state == TSM_REC_FAILED ? &failed : &pending;
     tsm_stamps stamps = tsm_rec_stamps(times);
-    if (!tsm_stamps_have_run(&stamps) || clock->knots.count == 0 || !tsm_clock_to_host(clock, stamps.start, &run->start) ||
-        !tsm_clock_to_host(clock, stamps.end, &run->end))
+    if (!tsm_stamps_have_run(&stamps) || clock->knots.count == 0 ||
+        !tsm_clock_to_host(clock, stamps.start, &run->start) || !tsm_clock_to_host(clock, stamps.end, &run->end))
         return &no_run;
     int64_t miss = tsm_clock_miss(clock, run->start, stamps.before, TSM_NEVER_SEEN);
     miss = TSM_MAX(miss, tsm_clock_miss(clock, run->end, stamps.before, stamps.seen));

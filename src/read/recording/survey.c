@@ -4,7 +4,8 @@
 
 #include <stdio.h>
 
-/* Nanoseconds. A fit tighter than the first has no need of timers, and a resolution above the second is not believed. */
+/* Nanoseconds. A fit tighter than the first has no need of timers, and a resolution above the second is not believed.
+ */
 enum { TIGHT_FIT = 1000, COARSEST_RESOLUTION = 10 * 1000 * 1000 };
 
 static void free_survey(void *state)
@@ -151,8 +152,8 @@ static uint64_t find_bounds(const tsm_rec_survey *s, const tsm_rec_record *r, ts
     if (r->head.type != TSM_REC_TIMER)
         return TSM_ABSENT;
     const tsm_rec_timer *t = &r->timer;
-    *stamps = tsm_rec_stamps(&(tsm_rec_times){t->before, t->after, t->after, .start = t->stamp, .end = t->stamp,
-                                              .state = TSM_REC_COMPLETE});
+    *stamps = tsm_rec_stamps(
+        &(tsm_rec_times){t->before, t->after, t->after, .start = t->stamp, .end = t->stamp, .state = TSM_REC_COMPLETE});
     return tsm_rec_meaning(s, TSM_REC_DEVICE, t->device);
 }
 
@@ -202,7 +203,8 @@ static uint64_t doubt_of(const tsm_fitter *fit)
 static bool timers_help(const tsm_fitter *timed, const tsm_fitter *plain)
 {
     return timed->clock.knots.count > 0 && timed->clock.knots.count <= plain->clock.knots.count &&
-           timed->contradicted == plain->contradicted && timed->bad_queued <= plain->bad_queued + timed->commands - plain->commands &&
+           timed->contradicted == plain->contradicted &&
+           timed->bad_queued <= plain->bad_queued + timed->commands - plain->commands &&
            timed->clock.queued_unusable == plain->clock.queued_unusable && doubt_of(timed) < doubt_of(plain);
 }
 

@@ -11,8 +11,9 @@
 enum { BEFORE, AFTER, QUEUED, START, END, SUBMIT, SEEN, DEVICE, NAME, COLUMNS, REQUIRED = SUBMIT };
 enum { PROCESS_ID = 1, THREAD_ID, CALL_ID, FIRST_FREE_ID };
 
-static const char *const column_names[COLUMNS] = {"host_before", "host_after",       "dev_queued", "dev_start", "dev_end",
-                                                  "dev_submit",  "host_wait_return", "device",     "name"};
+static const char *const column_names[COLUMNS] = {"host_before",      "host_after", "dev_queued",
+                                                  "dev_start",        "dev_end",    "dev_submit",
+                                                  "host_wait_return", "device",     "name"};
 
 static const tsm_problem_type bad_row = {TSM_LOST, "row lacks a field or has a stamp that is not a whole number",
                                          "rows lack a field or have a stamp that is not a whole number"};
