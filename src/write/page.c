@@ -6,8 +6,9 @@
 #include <assert.h>
 #include <math.h>
 
-/* Kernels' names reach many kilobytes, and thousands of them would outweigh the rest of the page. */
-enum { LONGEST_STRING = 500 };
+/* Kernels' names reach many kilobytes, and thousands of them would outweigh the rest of the page.
+ * The end is kept too: that is where a track's label has the thread's name. */
+enum { LONGEST_STRING = 500, KEPT_END = 120 };
 
 /* The assembler takes the built page in, so that building the program needs no other tool. */
 __asm__(".pushsection .rodata\n"
@@ -64,11 +65,13 @@ void tsm_page_string_id(tsm_page *page, const char *key, tsm_str text)
 {
     char cut[LONGEST_STRING + sizeof "…"];
     if (text.size > LONGEST_STRING) {
-        size_t size = LONGEST_STRING;
-        while (size > 0 && tsm_is_continuation(text.data[size]))
-            size--;
-        memcpy(mempcpy(cut, text.data, size), "…", sizeof "…");
-        text = (tsm_str){cut, size + strlen("…")};
+        size_t head = LONGEST_STRING - KEPT_END, tail = text.size - KEPT_END;
+        while (head > 0 && tsm_is_continuation(text.data[head]))
+            head--;
+        while (tail < text.size && tsm_is_continuation(text.data[tail]))
+            tail++;
+        char *end = mempcpy(stpcpy(mempcpy(cut, text.data, head), "…"), text.data + tail, text.size - tail);
+        text = (tsm_str){cut, (size_t)(end - cut)};
     }
     tsm_page_int(page, key, tsm_string_pool_intern(&page->strings, text));
 }

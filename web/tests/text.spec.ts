@@ -42,3 +42,8 @@ for (const name of names) {
     await expect(page.locator("script")).toHaveCount(2);
   });
 }
+
+test("a very long name keeps its start and its end, in whole letters", async ({ page }) => {
+  await openReport(page, chromeTrace([span(`start${"é".repeat(600)}end`, 0, 1)]));
+  await expect(column(page, "names", "name")).toHaveText(/^starté{187}…é{58}end$/);
+});

@@ -3,7 +3,7 @@ import { button, el, note, onKeys, searchBox, status, toolbar, type Child } from
 import { count, duration, plural } from "../format";
 import { addKeys, addPointer } from "../timeline/input";
 import { tracksOf } from "../timeline/tracks";
-import { TimelineView } from "../timeline/view";
+import { TimelineView, type Match } from "../timeline/view";
 import type { TimeWindow } from "../timeline/window";
 import type { Section } from "./section";
 
@@ -41,9 +41,9 @@ function commandLine(command: HTMLElement): HTMLElement {
   );
 }
 
-function spanSearch(view: TimelineView): HTMLElement[] {
+function spanSearch(view: TimelineView): [input: HTMLElement, result: HTMLElement] {
   const result = status();
-  let found: ReturnType<TimelineView["search"]> = [];
+  let found: Match[] = [];
   let next = 0;
   const input = searchBox("Search spans", (query) => {
     [found, next] = [view.search(query), 0];
@@ -51,9 +51,10 @@ function spanSearch(view: TimelineView): HTMLElement[] {
       query && (found.length > 0 ? `${count(found.length)} found; Enter visits the longest` : "No match");
   });
   const visitNext = (): void => {
+    if (next === 0) found.sort((a, b) => b.item.end - b.item.start - (a.item.end - a.item.start));
     const match = found[next];
     if (!match) return;
-    view.visit(match.track, match.level, match.item);
+    view.visit(match);
     result.textContent = `${count(next + 1)} of ${count(found.length)}, by length`;
     next = (next + 1) % found.length;
   };
@@ -77,11 +78,17 @@ export const timeline: Section = {
     addPointer(view);
     addKeys(view);
     const { window } = view.scene;
+    const [spans, found] = spanSearch(view);
+    const filterTracks = (query: string): void => {
+      view.listTracks(query);
+      spans.dispatchEvent(new Event("input")); // The matches are those of the tracks listed.
+    };
     return [
       reduction(data),
       toolbar(
-        tracks.length > 1 && searchBox(`Filter ${count(tracks.length)} tracks`, (query) => view.listTracks(query)),
-        ...spanSearch(view),
+        tracks.length > 1 && searchBox(`Filter ${count(tracks.length)} tracks`, filterTracks),
+        spans,
+        found,
         length,
         button("Zoom in", () => window.zoom(0.5)),
         button("Zoom out", () => window.zoom(2)),

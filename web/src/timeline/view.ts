@@ -12,6 +12,12 @@ import { TimeWindow } from "./window";
 
 const POINTER_SLACK = 3;
 
+export interface Match {
+  track: Track;
+  level: number;
+  item: Item;
+}
+
 export class TimelineView {
   readonly canvas = el("canvas");
   readonly detail = detailLine();
@@ -74,22 +80,23 @@ export class TimelineView {
     this.layOut();
   }
 
-  /** Dims every other name. Returns the items found, longest first. */
-  search(query: string): { track: Track; level: number; item: Item }[] {
+  /** Dims every other name, and returns the items found. */
+  search(query: string): Match[] {
     const matches = query ? this.scene.strings.map((text) => text.toLowerCase().includes(query)) : undefined;
     this.scene.matches = matches;
     this.repaint();
-    if (!matches) return [];
-    const found = this.listed.flatMap((track) =>
-      track.lanes.flatMap((lane, level) =>
-        lane.items.filter((item) => matches[item.name]).map((item) => ({ track, level, item })),
-      ),
-    );
-    return found.sort((a, b) => b.item.end - b.item.start - (a.item.end - a.item.start));
+    const found: Match[] = [];
+    if (!matches) return found;
+    for (const track of this.listed) {
+      for (const [level, { items }] of track.lanes.entries()) {
+        for (const item of items) if (matches[item.name]) found.push({ track, level, item });
+      }
+    }
+    return found;
   }
 
   /** Chooses an item and zooms to it, even if it was folded away. */
-  visit(track: Track, level: number, item: Item): void {
+  visit({ track, level, item }: Match): void {
     if (level >= track.shown) this.toggleFold(track);
     const place = this.scene.places.find((each) => each.track === track && each.level === level);
     if (place) this.choose(place, item);

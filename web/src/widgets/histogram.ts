@@ -58,6 +58,7 @@ function axisLabels(boxes: Box[]): SVGElement[] {
 export function largeHistogram(bins: Bin[]): SVGElement {
   const { width, height, margin, axis } = LARGE;
   const boxes = layOut(bins, width, height);
+  const tallest = boxes.find((box) => box.height >= height - 1e-6);
   const labels = bins.map(([low, high, spans]) => `${duration(low)} to ${duration(high)}: ${plural(spans, "span")}`);
   const bars = boxes.flatMap((box, i) => [
     svg(
@@ -65,7 +66,7 @@ export function largeHistogram(bins: Bin[]): SVGElement {
       { x: box.x, y: height - box.height, width: box.width, height: box.height },
       svg("title", {}, labels[i]),
     ),
-    box.width >= 6.5 * count(box.bin[2]).length &&
+    (box === tallest || box.width >= 6.5 * count(box.bin[2]).length) &&
       svg("text", { x: box.x + box.width / 2, y: height - box.height - 3, "text-anchor": "middle" }, count(box.bin[2])),
   ]);
   const viewBox = `${-margin} ${-axis} ${width + 2 * margin} ${height + 2 * axis}`;
