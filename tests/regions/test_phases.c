@@ -278,7 +278,7 @@ TSM_TEST(both_kernels_give_the_same_true_distances)
     for (size_t kernel = 0; kernel < 2; kernel++, panel.portable = true) {
         for (uint32_t lane = 0; lane < TSM_PANEL_LANES; lane++)
             tsm_panel_add(&panel, lane, lane, 1);
-        assert_true(tsm_panel_measure(&panel, TSM_PANEL_LANES, rows, ROWS, out[kernel]));
+        assert_true(tsm_panel_measure(&panel, TSM_PANEL_LANES, rows, ROWS, out[kernel], ROWS));
     }
     assert_memory_equal(out[0], out[1], sizeof out[0]);
     for (size_t i = 0; i < TSM_COUNT(out[0]); i++)

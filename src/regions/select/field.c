@@ -111,18 +111,25 @@ bool tsm_field_of_sample(tsm_field *field, tsm_field *all, size_t size, tsm_pane
     return done;
 }
 
-bool tsm_field_measure(tsm_field *field, tsm_panel *panel)
+/* With `from_own_point`, a panel is measured only against the points from its first candidate's number on. */
+static bool measure(tsm_field *field, tsm_panel *panel, bool from_own_point)
 {
     free(field->distances);
     field->distances = malloc(TSM_MAX(field->candidates.count * field->count, 1) * sizeof *field->distances);
     bool done = field->distances != NULL;
     for (size_t first = 0; done && first < field->candidates.count; first += TSM_PANEL_LANES) {
-        size_t lanes = TSM_MIN(field->candidates.count - first, TSM_PANEL_LANES);
+        size_t lanes = TSM_MIN(field->candidates.count - first, TSM_PANEL_LANES), skipped = from_own_point ? first : 0;
         for (size_t lane = 0; lane < lanes; lane++)
             tsm_panel_add(panel, lane, tsm_field_candidate_row(field, first + lane), 1);
-        done = tsm_panel_measure(panel, lanes, field->rows, field->count, field->distances + first * field->count);
+        done = tsm_panel_measure(panel, lanes, field->rows + skipped, field->count - skipped,
+                                 field->distances + first * field->count + skipped, field->count);
     }
     return done;
+}
+
+bool tsm_field_measure(tsm_field *field, tsm_panel *panel)
+{
+    return measure(field, panel, false);
 }
 
 bool tsm_field_measure_all_pairs(tsm_field *field, tsm_panel *panel)
@@ -131,7 +138,12 @@ bool tsm_field_measure_all_pairs(tsm_field *field, tsm_panel *panel)
     for (uint32_t point = 0; point < field->count; point++)
         if (!tsm_vec_push(&field->candidates, point))
             return false;
-    return tsm_field_measure(field, panel);
+    if (!measure(field, panel, true))
+        return false;
+    for (size_t a = 0; a < field->count; a++)
+        for (size_t b = 0; b < a; b++)
+            field->distances[a * field->count + b] = field->distances[b * field->count + a];
+    return true;
 }
 
 void tsm_field_free(tsm_field *field)

@@ -8,7 +8,7 @@ enum { ROWS_PER_JOB = 64 };
 
 typedef struct {
     const tsm_panel *panel;
-    size_t lanes, count;
+    size_t lanes, count, stride;
     const uint32_t *rows;
     uint32_t *out;
 } measurement;
@@ -38,7 +38,7 @@ TSM_INLINE void measure_rows(const measurement *m, size_t job)
         tsm_lanes_of_shares common = overlap(m->panel->columns, tsm_matrix_shares(matrix, m->rows[i]));
         uint32_t sum = matrix->rows.items[m->rows[i]].sum;
         for (size_t lane = 0; lane < m->lanes; lane++)
-            m->out[lane * m->count + i] = sum + m->panel->sums[lane] - 2 * common.lanes[lane];
+            m->out[lane * m->stride + i] = sum + m->panel->sums[lane] - 2 * common.lanes[lane];
     }
 }
 
@@ -85,9 +85,9 @@ void tsm_panel_add(tsm_panel *panel, size_t lane, uint32_t row, double part)
     }
 }
 
-bool tsm_panel_measure(tsm_panel *panel, size_t lanes, const uint32_t *rows, size_t count, uint32_t *out)
+bool tsm_panel_measure(tsm_panel *panel, size_t lanes, const uint32_t *rows, size_t count, uint32_t *out, size_t stride)
 {
-    measurement m = {.panel = panel, .lanes = lanes, .count = count, .rows = rows};
+    measurement m = {.panel = panel, .lanes = lanes, .count = count, .stride = stride, .rows = rows};
     m.out = out;
     bool done = tsm_run_jobs(panel->threads, (count + ROWS_PER_JOB - 1) / ROWS_PER_JOB,
                              panel->portable ? measure_portably : measure_widely, &m);

@@ -25,9 +25,10 @@ typedef struct {
 bool tsm_panel_open(tsm_panel *panel, const tsm_matrix *matrix, unsigned threads);
 /* Adds `part` of a row to a lane. The parts in one lane must not add up to more than 1. */
 void tsm_panel_add(tsm_panel *panel, size_t lane, uint32_t row, double part);
-/* Writes the distance from each of the first `lanes` to each of `rows` to out[lane * count + i], and empties the
+/* Writes the distance from each of the first `lanes` to each of `rows` to out[lane * stride + i], and empties the
  * panel. */
-bool tsm_panel_measure(tsm_panel *panel, size_t lanes, const uint32_t *rows, size_t count, uint32_t *out);
+bool tsm_panel_measure(tsm_panel *panel, size_t lanes, const uint32_t *rows, size_t count, uint32_t *out,
+                       size_t stride);
 void tsm_panel_close(tsm_panel *panel);
 
 #endif

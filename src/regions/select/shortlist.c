@@ -58,7 +58,7 @@ static bool enlist_central(shortlist *list, size_t k, size_t each, tsm_panel *pa
         size_t lanes = TSM_MIN(k - first, TSM_PANEL_LANES);
         for (size_t lane = 0; lane < lanes; lane++)
             add_mean(list, first + lane, panel);
-        if (!tsm_panel_measure(panel, lanes, all->rows, all->count, list->scores))
+        if (!tsm_panel_measure(panel, lanes, all->rows, all->count, list->scores, all->count))
             return false;
         for (size_t lane = 0; lane < lanes; lane++)
             enlist_lowest(list, all, list->scores + lane * all->count, each);
