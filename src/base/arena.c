@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 enum { FIRST_BLOCK = 1024, LARGEST_BLOCK = 1024 * 1024 };
 
@@ -65,4 +66,16 @@ void tsm_arena_free(tsm_arena *arena)
 {
     free_blocks(arena->newest);
     *arena = (tsm_arena){0};
+}
+
+void tsm_prefer_huge_pages(void *memory, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    enum { HUGE_PAGE = 2 << 20 };
+    size_t lead = -(uintptr_t)memory % HUGE_PAGE;
+    if (size >= lead + HUGE_PAGE)
+        madvise((char *)memory + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#else
+    (void)memory, (void)size;
+#endif
 }

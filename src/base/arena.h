@@ -18,4 +18,7 @@ tsm_str tsm_arena_copy(tsm_arena *arena, tsm_str text);
 void tsm_arena_clear(tsm_arena *arena);
 void tsm_arena_free(tsm_arena *arena);
 
+/* For megabytes of fresh memory that will all be used: faulting it in 4 KiB at a time can take a sixth of a run. */
+void tsm_prefer_huge_pages(void *memory, size_t size);
+
 #endif

@@ -3,6 +3,26 @@
 /* Keeps the sums of rounded shares, and of rounded weights, within their types. */
 enum { MOST_ITEMS = 1 << 28 };
 
+enum { SMALLEST_SLAB = 1 << 12, LARGEST_SLAB = 1 << 22 };
+
+static tsm_share *take_room(tsm_matrix *m, size_t count)
+{
+    if (count > m->slab_size - m->slab_used) {
+        size_t size = TSM_MIN(TSM_MAX(4 * m->slab_size, SMALLEST_SLAB), LARGEST_SLAB);
+        size = TSM_MAX(size, count);
+        tsm_share *slab = malloc(size * sizeof *slab);
+        if (!slab || !tsm_vec_push(&m->slabs, slab)) {
+            free(slab);
+            return NULL;
+        }
+        tsm_prefer_huge_pages(slab, size * sizeof *slab);
+        m->slab_size = size;
+        m->slab_used = 0;
+    }
+    m->slab_used += count;
+    return *tsm_vec_last(&m->slabs) + m->slab_used - count;
+}
+
 static bool add_column(tsm_matrix *m, uint32_t block)
 {
     if (!tsm_vec_extend(&m->column_of, (size_t)block + 1) || !tsm_vec_push(&m->columns, (tsm_matrix_column){block, 0}))
@@ -14,7 +34,7 @@ static bool add_column(tsm_matrix *m, uint32_t block)
 static bool add_shares(tsm_matrix *m, const tsm_region *region, tsm_matrix_row *row)
 {
     double scale = 2.0 * TSM_WHOLE_SHARE / (double)region->instructions;
-    tsm_share *out = m->shares.items + row->first;
+    tsm_share *out = row->shares;
     uint32_t sum = 0;
     for (const tsm_block_use *use = region->uses, *end = use + region->use_count; use < end; use++) {
         bool is_new = use->block >= m->column_of.count || m->column_of.items[use->block] == 0;
@@ -27,7 +47,6 @@ static bool add_shares(tsm_matrix *m, const tsm_region *region, tsm_matrix_row *
         sum += share;
     }
     row->sum = sum;
-    m->shares.count += region->use_count;
     return true;
 }
 
@@ -39,14 +58,13 @@ tsm_status tsm_matrix_add(tsm_matrix *m, const tsm_region *region, tsm_error *er
         return tsm_fail(err, TSM_LIMIT, "the instructions add up to more than 63 bits can hold");
     if (m->rows.count >= MOST_ITEMS || region->use_count >= MOST_ITEMS)
         return tsm_fail(err, TSM_LIMIT, "more than %d regions, or blocks in one region", MOST_ITEMS);
-    tsm_matrix_row row = {.first = m->shares.count,
+    tsm_matrix_row row = {.shares = take_room(m, region->use_count),
                           .count = (uint32_t)region->use_count,
                           .region = region->number,
                           .start = region->start,
                           .instructions = region->instructions};
     m->instructions += region->instructions;
-    bool held = tsm_vec_reserve(&m->shares, row.first + row.count) && add_shares(m, region, &row) &&
-                tsm_vec_push(&m->rows, row);
+    bool held = row.shares && add_shares(m, region, &row) && tsm_vec_push(&m->rows, row);
     return held ? TSM_OK : tsm_fail_memory(err);
 }
 
@@ -66,7 +84,9 @@ tsm_status tsm_matrix_read(tsm_matrix *m, tsm_profile *profile, tsm_error *err)
 
 void tsm_matrix_free(tsm_matrix *m)
 {
-    free(m->shares.items);
+    for (size_t i = 0; i < m->slabs.count; i++)
+        free(m->slabs.items[i]);
+    free(m->slabs.items);
     free(m->rows.items);
     free(m->columns.items);
     free(m->column_of.items);

@@ -12,7 +12,7 @@ typedef struct {
 } tsm_share;
 
 typedef struct {
-    size_t first;
+    tsm_share *shares;
     uint32_t count, sum; /* The sum of its shares is whole, but for rounding. */
     uint64_t region, start, instructions;
 } tsm_matrix_row;
@@ -23,7 +23,8 @@ typedef struct {
 } tsm_matrix_column;
 
 typedef struct {
-    TSM_VEC(tsm_share) shares;
+    TSM_VEC(tsm_share *) slabs;
+    size_t slab_size, slab_used;        /* Of the last, in shares. */
     TSM_VEC(tsm_matrix_row) rows;       /* A region in which nothing ran has none. */
     TSM_VEC(tsm_matrix_column) columns; /* Only the blocks that ran, in order of first appearance. */
     TSM_VEC(uint32_t) column_of;        /* By block: its column plus 1, or 0. */
@@ -42,7 +43,7 @@ typedef struct {
 static inline tsm_shares tsm_matrix_shares(const tsm_matrix *matrix, size_t row)
 {
     const tsm_matrix_row *r = &matrix->rows.items[row];
-    return (tsm_shares){matrix->shares.items + r->first, matrix->shares.items + r->first + r->count};
+    return (tsm_shares){r->shares, r->shares + r->count};
 }
 
 /* Of all instructions, from 0 to 1. */

@@ -70,9 +70,10 @@ bool tsm_panel_open(tsm_panel *panel, const tsm_matrix *matrix, unsigned threads
 {
     *panel = (tsm_panel){.matrix = matrix, .threads = threads, .portable = !HAS_WIDE_VECTORS};
     panel->columns = aligned_alloc(_Alignof(tsm_lanes_of_shares), matrix->columns.count * sizeof *panel->columns);
-    if (panel->columns)
-        empty(panel);
-    return panel->columns != NULL;
+    if (!panel->columns)
+        return false;
+    empty(panel);
+    return true;
 }
 
 void tsm_panel_add(tsm_panel *panel, size_t lane, uint32_t row, double part)

@@ -1,10 +1,8 @@
 #include "cli/compat/csvexport/gather.h"
 
-#include <sys/mman.h>
-
 /* Runs double in length, so that little is wasted whether a location has a few rows on each thread or millions. */
 enum { SHORTEST_RUN = 4, LONGEST_RUN = 2048 };
-enum { SMALLEST_SLAB = 64 << 10, LARGEST_SLAB = 32 << 20, HUGE_PAGE = 2 << 20 };
+enum { SMALLEST_SLAB = 64 << 10, LARGEST_SLAB = 32 << 20 };
 
 void tsm_export_init(tsm_export *export, const tsm_export_arguments *arguments)
 {
@@ -88,18 +86,6 @@ void tsm_export_add_point(tsm_export *export, size_t index, int64_t time, double
     allocated(export, tsm_vec_push(&plot->points, (tsm_export_point){time, value, number}));
 }
 
-/* Faulting the rows in 4 KiB at a time would take a sixth of a large export's time. */
-static void prefer_huge_pages(char *bytes, size_t size)
-{
-#ifdef MADV_HUGEPAGE
-    size_t lead = -(uintptr_t)bytes % HUGE_PAGE;
-    if (size >= lead + HUGE_PAGE)
-        madvise(bytes + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-#else
-    (void)bytes, (void)size;
-#endif
-}
-
 static void *room_for_run(tsm_export *export, size_t size)
 {
     if (size > export->slab_size - export->slab_used) {
@@ -107,7 +93,7 @@ static void *room_for_run(tsm_export *export, size_t size)
         char *slab = tsm_arena_alloc(&export->slabs, slab_size);
         if (!slab)
             return NULL;
-        prefer_huge_pages(slab, slab_size);
+        tsm_prefer_huge_pages(slab, slab_size);
         export->slab = slab;
         export->slab_size = slab_size;
         export->slab_used = 0;
