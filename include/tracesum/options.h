@@ -47,13 +47,12 @@ typedef struct {
     tsm_text_list versus;
     bool changed, fail_on_new;
     const char *per, *min_change, *min_delta, *fail_above;
-    bool stamps;
+    bool stamps, fit_weights;
     const char *method;
 
     /* For the questions about regions. */
     const char *blocks, *warmup;
     const char *rule, *length, *window, *out_dir, *name, *only;
-    bool fit_weights;
     const char *k, *max_k, *target_error, *simpoints, *weights;
 } tsm_options;
 

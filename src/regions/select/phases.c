@@ -4,6 +4,8 @@
 #include "regions/select/shortlist.h"
 #include "regions/select/weights.h"
 
+#include <float.h>
+
 enum { USUAL_SAMPLE = 1024, SAMPLED_PER_CLUSTER = 4 };
 
 /* An automatic k may cover this much worse than the largest: a factor, and then a distance too small to matter. */
@@ -111,20 +113,22 @@ static bool choose_automatically(finder *f, tsm_phases *phases)
 }
 
 /* The mix error can rise as k grows, so every k is tried in turn. */
-static bool choose_for_error(finder *f, tsm_phases *best)
+static bool choose_for_error(finder *f, tsm_phases *phases)
 {
-    bool done = choose(f, 1, best);
-    for (size_t k = 2; done && k <= f->max_k && best->mix_error > f->goal->target_error; k++) {
-        tsm_phases next = {0};
-        done = choose(f, k, &next);
-        if (done && next.mix_error < best->mix_error) {
-            tsm_phases_free(best);
-            *best = next;
-        } else {
-            tsm_phases_free(&next);
+    size_t best_k = 1;
+    double least = DBL_MAX;
+    for (size_t k = 1; k <= f->max_k; k++) {
+        if (!choose(f, k, phases))
+            return false;
+        if (phases->mix_error <= f->goal->target_error)
+            return true;
+        if (phases->mix_error < least) {
+            least = phases->mix_error;
+            best_k = k;
         }
+        tsm_phases_free(phases);
     }
-    return done;
+    return choose(f, best_k, phases);
 }
 
 tsm_status tsm_phases_find(const tsm_matrix *matrix, const tsm_phase_goal *goal, tsm_phases *phases, tsm_error *err)
