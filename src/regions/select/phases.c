@@ -64,11 +64,12 @@ static void add_up_clusters(const tsm_field *all, const tsm_found *found, tsm_ph
     }
 }
 
+/* `phases` is empty. */
 static bool describe(const tsm_field *all, const tsm_found *found, size_t k, tsm_phases *phases)
 {
     uint32_t numbers[TSM_MOST_PHASES] = {0}; /* By slot: its cluster plus 1. */
-    *phases = (tsm_phases){.items = calloc(k, sizeof *phases->items),
-                           .clusters = malloc(all->count * sizeof *phases->clusters)};
+    phases->items = calloc(k, sizeof *phases->items);
+    phases->clusters = malloc(all->count * sizeof *phases->clusters);
     if (!phases->items || !phases->clusters)
         return false;
     for (size_t row = 0; row < all->count; row++) {
