@@ -103,7 +103,9 @@ def read_end_markers(lines: Iterable[str]) -> Answer:
     answer: Answer = {}
     for row in csv.DictReader(lines):
         regions, executions = answer.get(row["end_block"], (0, 0))
-        answer[row["end_block"]] = (regions + 1, executions + int(row["end_count"]))
+        # On the start's block, the end also counts the execution that fired the start.
+        shared = row["start_count"] != "0" and row["start_block"] == row["end_block"]
+        answer[row["end_block"]] = (regions + 1, executions + int(row["end_count"]) - shared)
     return answer
 
 

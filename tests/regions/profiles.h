@@ -5,6 +5,8 @@
 
 #include "support/support.h"
 
+#include <stdio.h>
+
 #define TABLE \
     "[functionID:functionName] [basicBlockID:basicBlockName:basicBlockIRInstCount] \n" \
     "[0:main] [0:entry:46] \n[1:_Z4workv] [1:test:2]  [2::2] "
@@ -19,5 +21,12 @@
     "bbv,1,0,2,3,1\ncsv,1,0,98,52,100\nbb_id,1,0,0,1,2\n" \
     "bbv,2,0,1,2,3\ncsv,2,0,100,98,52\nbb_id,2,0,2,0,1\n"
 #define SPARSE SPARSE_ROWS "region_inst,N/A,N/A,100,100,100\n"
+
+/* Writing over a file makes some file systems wait for the disk. */
+static inline const char *write_anew(const char *name, tsm_str content)
+{
+    (void)remove(tsm_test_path(name));
+    return tsm_test_write(name, content);
+}
 
 #endif

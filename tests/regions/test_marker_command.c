@@ -8,7 +8,7 @@
  * command. */
 static tsm_test_run in_folder(const char *profile, const char *line)
 {
-    const char *path = tsm_test_file("p.txt", profile), *table = tsm_test_file("t.txt", TABLE);
+    const char *path = write_anew("p.txt", tsm_str_of(profile)), *table = write_anew("t.txt", tsm_str_of(TABLE));
     return tsm_test_shell("cd \"$(mktemp -d %s)\" && mkdir run && cp %s %s run && "
                           "m() { \"$TRACESUM\" regions markers --format csv \"$@\"; } && %s",
                           tsm_test_path("XXXXXX"), path, table, line);

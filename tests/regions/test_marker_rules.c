@@ -1,6 +1,6 @@
 /* Runs random block sequences through a model of Nugget's two runtimes: the one that profiles and the one that fires
  * markers. */
-#include "support/support.h"
+#include "profiles.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -39,7 +39,7 @@ static const char *write_table(const program *p)
     tsm_buf_add_text(&text, "[0:main]");
     for (size_t block = 0; block < p->blocks; block++)
         tsm_buf_printf(&text, " [%zu::%" PRIu64 "] ", block, p->sizes[block]);
-    return tsm_test_write("table", tsm_test_keep(&text));
+    return write_anew("table", tsm_test_keep(&text));
 }
 
 static const char *write_profile(program *p)
@@ -60,7 +60,7 @@ static const char *write_profile(program *p)
             tsm_buf_printf(&text, "%" PRIu64 ":%" PRIu64 ",", counts[block], stamps[block]);
         tsm_buf_add_text(&text, "]\n");
     }
-    return tsm_test_write("profile", tsm_test_keep(&text));
+    return write_anew("profile", tsm_test_keep(&text));
 }
 
 /* One counter is armed at a time, and the hooks of a block run in the order start, end, warm-up. */

@@ -33,7 +33,7 @@ static const char *read_file(const char *path, const char *table, size_t threads
 {
     tsm_buf text = {0};
     tsm_options options = {.on_warning = add_warning, .context = &text, .threads = threads};
-    options.blocks = table ? tsm_test_file("table", table) : NULL;
+    options.blocks = table ? write_anew("table", tsm_str_of(table)) : NULL;
     tsm_profile profile;
     tsm_error err;
     tsm_status status = tsm_profile_open(&profile, (tsm_text_list){&path, 1}, &options, TSM_PROFILE_REWINDS, &err);
@@ -49,7 +49,7 @@ static const char *read_file(const char *path, const char *table, size_t threads
 
 static const char *read_text(const char *profile, const char *table)
 {
-    return read_file(tsm_test_file("profile", profile), table, 1, 1);
+    return read_file(write_anew("profile", tsm_str_of(profile)), table, 1, 1);
 }
 
 TSM_TEST(dense_vectors_are_weighed_by_either_table)
@@ -149,11 +149,11 @@ TSM_TEST(each_fault_has_its_line_and_cause)
 TSM_TEST(a_cut_gives_an_error_or_whole_regions)
 {
     for (size_t size = 0; size < sizeof DENSE - 1; size++) {
-        const char *read = read_file(tsm_test_write("cut", (tsm_str){DENSE, size}), TABLE, 1, 1);
+        const char *read = read_file(write_anew("cut", (tsm_str){DENSE, size}), TABLE, 1, 1);
         assert_true(strncmp(read, ": line ", 7) == 0 || tsm_str_starts(TSM_STR(SMALL_RUN), read));
     }
     for (size_t size = 0; size < sizeof SPARSE - 2; size++)
-        assert_memory_equal(read_file(tsm_test_write("cut", (tsm_str){SPARSE, size}), TABLE, 1, 1), ": line ", 7);
+        assert_memory_equal(read_file(write_anew("cut", (tsm_str){SPARSE, size}), TABLE, 1, 1), ": line ", 7);
 }
 
 /* Some lines are longer than the chunks in which the file is read, and some end exactly where one does. */
@@ -172,7 +172,7 @@ TSM_TEST(any_threads_compression_and_pass_give_the_same_regions)
                                            : tsm_test_random_below(&seed, 9000);
         tsm_buf_printf(&file, "%*s\n", (int)blanks, "");
     }
-    const char *path = tsm_test_write("long", tsm_test_keep(&file)), *right = tsm_test_keep(&expected).data;
+    const char *path = write_anew("long", tsm_test_keep(&file)), *right = tsm_test_keep(&expected).data;
     assert_int_equal(tsm_test_shell("gzip -1 <%s >%s.gz; head -c 9000 %s.gz >%s.cut", path, path, path, path).exit_code,
                      0);
     for (size_t threads = 1; threads <= 4; threads += 3) {
