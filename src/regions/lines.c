@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 /* A chunk and its numbers stay in the cache of the core that read it. */
-enum { CHUNK_SIZE = 256 * 1024, FIRST_OVERRUN = 8 * 1024, LONGEST_LINE_MIB = 256, MOST_SLOTS = 24 };
+enum { CHUNK_SIZE = 96 * 1024, FIRST_OVERRUN = 4 * 1024, LONGEST_LINE_MIB = 256, MOST_SLOTS = 24 };
 
 typedef struct {
     tsm_buf text;

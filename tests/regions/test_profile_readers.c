@@ -159,7 +159,7 @@ TSM_TEST(a_cut_gives_an_error_or_whole_regions)
 /* Some lines are longer than the chunks in which the file is read, and some end exactly where one does. */
 TSM_TEST(any_threads_compression_and_pass_give_the_same_regions)
 {
-    enum { CHUNK = 256 * 1024 };
+    enum { CHUNK = 96 * 1024 };
     tsm_buf file = {0}, expected = {0};
     uint64_t seed = 6, start = 0;
     for (size_t region = 0; region < 300; region++) {
