@@ -2,6 +2,8 @@
 
 #include "base/sort.h"
 
+#include <assert.h>
+
 #define NO_SPAN SIZE_MAX
 
 static bool index_track(const tsm_span_list *spans, tsm_tie_track *track)
@@ -57,6 +59,7 @@ static const tsm_span *find_end(const tsm_ties *t, tsm_tie *end, bool or_next)
         end->track = t->tracks.items[end->track].stand_in;
     const tsm_span_list *spans = spans_on(t, end->track);
     size_t started = count_started_by(spans, end->time);
+    assert(started <= spans->count);
     end->span = started > 0 ? started - 1 : NO_SPAN;
     while (end->span != NO_SPAN && tsm_span_reach(&spans->items[end->span]) < end->time)
         end->span = t->tracks.items[end->track].around.items[end->span];

@@ -6,7 +6,8 @@ if(TRACESUM_URL)
     include(FetchContent)
     # Laid out as a checkout and its build are, so that a compiler cache knows the sources.
     FetchContent_Declare(tracesum GIT_REPOSITORY ${TRACESUM_URL} GIT_TAG ${TRACESUM_COMMIT}
-                         SOURCE_DIR ${CMAKE_BINARY_DIR}/tracesum BINARY_DIR ${CMAKE_BINARY_DIR}/tracesum/build)
+                         SOURCE_DIR ${CMAKE_BINARY_DIR}/tracesum BINARY_DIR ${CMAKE_BINARY_DIR}/tracesum/build
+                         PATCH_COMMAND ${CMAKE_COMMAND} -E make_directory build)
     FetchContent_MakeAvailable(tracesum)
 else()
     find_package(tracesum 0.1 REQUIRED)
