@@ -4,6 +4,7 @@ string(COMPARE EQUAL ${PROJECT_SOURCE_DIR} ${CMAKE_SOURCE_DIR} is_top_level)
 
 option(TRACESUM_TESTS "Build the tests (needs cmocka)" OFF)
 option(TRACESUM_BENCH "Build the benchmark's programs" OFF)
+option(TRACESUM_PYTHON "Build the Python extension module, as pip does" OFF)
 option(TRACESUM_WERROR "Treat compiler warnings as errors" OFF)
 option(TRACESUM_ISAL "Inflate gzip with ISA-L where it is installed, instead of zlib" ON)
 set(TRACESUM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -91,4 +92,8 @@ endif()
 
 if(TRACESUM_BENCH)
     add_subdirectory(bench)
+endif()
+
+if(TRACESUM_PYTHON)
+    add_subdirectory(python)
 endif()

@@ -5,6 +5,7 @@
 #   make lint      formatting and static analysis
 #   make web       rebuild web/dist/report.html, the page of `report`; needs Node
 #   make test-web  check that page and test it in Chromium; needs Node
+#   make test-python  install the Python package with pip, outside the checkout, and test it
 #   make bench     the benchmark, such as: make bench BENCH_FLAGS='--scale 0.1 json-stats'
 #   make install   build, and install under PREFIX (/usr/local); DESTDIR is honoured
 #   make package   a .deb and a tarball, in build/packages
@@ -26,7 +27,7 @@ define build_program
 endef
 
 .PHONY: all demo test lint web test-web bench clean
-.PHONY: build-tests install package
+.PHONY: build-tests install package test-python bench-dask
 .NOTPARALLEL:
 
 all:
@@ -66,11 +67,20 @@ web/node_modules: web/package-lock.json
 	@cd web && npm ci --ignore-scripts --loglevel=error
 	@touch $@
 
+test-python:
+	@scripts/packages install build python
+	@scripts/with-python python -m pytest -q -p no:cacheprovider python/tests
+
 bench:
 	@scripts/packages install build bench
 	@$(configure) -DTRACESUM_BENCH=ON >/dev/null
 	@$(compile) --target tracesum bench_tools
 	@python3 bench/run.py --build $(BUILD) $(BENCH_FLAGS)
+	@$(if $(BENCH_FLAGS),,$(MAKE) --no-print-directory bench-dask)
+
+bench-dask:
+	@scripts/packages install build python
+	@scripts/with-python python bench/dask_cost.py
 
 install:
 	$(build_program)
