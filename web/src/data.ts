@@ -83,6 +83,9 @@ export interface Report {
   streams?: Table;
   markers?: Table;
   workers?: Table;
+  /** `ranks` and `ranks --by collective`, if there are several files. */
+  ranks?: Table;
+  collectives?: Table;
   /** The lengths of frames and of profiler steps. */
   frames?: Series[];
   counters?: Table;

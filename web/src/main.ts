@@ -6,6 +6,7 @@ import { flame } from "./sections/flame";
 import { names } from "./sections/names";
 import { overview, problems } from "./sections/overview";
 import { phases } from "./sections/phases";
+import { ranks } from "./sections/ranks";
 import { counters, frames } from "./sections/series";
 import { timeline } from "./sections/timeline";
 import "./style.css";
@@ -13,6 +14,7 @@ import { followSystemTheme, themeButton } from "./theme";
 
 const sections = [
   comparison,
+  ranks,
   overview,
   problems,
   names,

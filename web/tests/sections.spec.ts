@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { starpu, training } from "./inputs";
-import { chromeTrace, column, openData, openReport, scratch, sortBy, span, test } from "./support";
+import { chromeTrace, column, kernel, openData, openReport, scratch, sortBy, span, test } from "./support";
 
 test("a table sorts, searches and turns pages", async ({ page }) => {
   await openReport(page, chromeTrace(Array.from({ length: 45 }, (_, i) => span(`Job ${i + 1}`, 100 * i, i + 1))));
@@ -119,4 +119,15 @@ test("the theme follows the system until it is switched", async ({ page }) => {
   await expect.poll(corner).toBe(0x1b);
   await page.getByRole("button", { name: "Light / dark" }).press("Enter");
   await expect.poll(corner).toBe(0xff);
+});
+
+test("a job's report leads with its ranks and collectives", async ({ page }) => {
+  const files = [100, 101, 300].map((computes, rank) => {
+    const traceEvents = [kernel("gemm", 10, computes, 1), kernel("ncclAllReduce", 10 + computes, 320 - computes, 2)];
+    return scratch(`rank${rank}.json`, JSON.stringify({ distributedInfo: { rank }, traceEvents }));
+  });
+  await openReport(page, ...files);
+  await expect(page.locator("nav a").first()).toHaveText("Ranks");
+  await expect(page.locator("#ranks tbody tr").first()).toContainText("yes");
+  await expect(page.locator("#ranks table").last()).toContainText("ncclAllReduce");
 });
