@@ -7,6 +7,7 @@
 #   make test-web  check that page and test it in Chromium; needs Node
 #   make test-python  install the Python package with pip, outside the checkout, and test it
 #   make bench     the benchmark, such as: make bench BENCH_FLAGS='--scale 0.1 json-stats'
+#   make bench-dask  only its last part, Dask's cost per file
 #   make install   build, and install under PREFIX (/usr/local); DESTDIR is honoured
 #   make package   a .deb and a tarball, in build/packages
 #   make clean     remove build/

@@ -57,14 +57,17 @@ static bool describe_column(const tsm_column *column, struct ArrowSchema *out)
 static int get_schema(struct ArrowArrayStream *stream, struct ArrowSchema *out)
 {
     const tsm_table *headings = ((stream_state *)stream->private_data)->headings;
-    *out = (struct ArrowSchema){.format = "+s", .name = "", .release = release_schema};
-    bool ok = (out->children = calloc(headings->columns.count + 1, sizeof *out->children)) != NULL;
-    for (size_t i = 0; ok && i < headings->columns.count; i++) {
-        ok = (out->children[i] = malloc(sizeof **out->children)) &&
-             describe_column(&headings->columns.items[i], out->children[out->n_children++]);
+    struct ArrowSchema **children = calloc(headings->columns.count + 1, sizeof *children);
+    size_t made = 0;
+    bool ok = children != NULL;
+    while (ok && made < headings->columns.count && (ok = (children[made] = malloc(sizeof **children)) != NULL)) {
+        ok = describe_column(&headings->columns.items[made], children[made]);
+        made++;
     }
+    *out = (struct ArrowSchema){
+        .format = "+s", .name = "", .n_children = (int64_t)made, .children = children, .release = release_schema};
     if (!ok)
-        release_schema(out);
+        out->release(out);
     return ok ? 0 : ENOMEM;
 }
 
