@@ -152,11 +152,13 @@ STATS = ("stats", "--format=csv")
 WORKERS = ("workers", "--by=state", "--format=csv")
 REGION_MARKERS = ("regions", "markers", "--quiet", "--format=csv")
 OPERATORS = ("markers", "--kind=host", "--format=csv")
+GROUP_BY = "SELECT name, count(*) AS count, sum(duration_ns) AS total_ns FROM spans GROUP BY kind, name"
 
 CASES = (
     Case("json-stats", KINETO, STATS, read_stats, PARSING, JSON_PEERS, flat_memory=True),
     Case("json-gpu", KINETO, ("gpu", "--format=csv"), read_devices, PARSING, (), expect=expect_one_device),
     Case("json-markers", KINETO, OPERATORS, read_operators, PARSING, (), expect=expect_operators),
+    Case("json-query", KINETO, ("query", "--format=csv", GROUP_BY), read_stats, PARSING, TRACE_PROCESSOR),
     Case("gzip-stats", KINETO_GZIP, STATS, read_stats, INFLATING, JSON_PEERS),
     Case("paje-stats", PAJE, STATS, read_stats, READING, (), flat_memory=True),
     Case("paje-workers", PAJE, WORKERS, read_worker_states, READING, PJ_DUMP_QUIET, expect=expect_worker_states),

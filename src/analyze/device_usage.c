@@ -53,7 +53,8 @@ static bool add_member(measuring *m, uint32_t index)
     const tsm_trace *trace = m->work->trace;
     const tsm_op *op = &m->work->ops.items[index];
     const tsm_track *queue = &trace->tracks.items[op->track];
-    uint32_t device = trace->tracks.items[queue->parent].id, stream = m->by & TSM_USAGE_BY_STREAM ? queue->id : 0;
+    const tsm_track *owner = &trace->tracks.items[queue->parent];
+    uint32_t device = owner->full_id ? owner->full_id : owner->id, stream = m->by & TSM_USAGE_BY_STREAM ? queue->id : 0;
     int64_t step = m->by & TSM_USAGE_BY_STEP ? tsm_step_of(&m->steps, trace, op) : TSM_NO_STEP;
     uint64_t place = (uint64_t)device << 32 | stream, group = tsm_map_get(&m->group_of, place, (uint64_t)step);
     if (group == TSM_ABSENT) {

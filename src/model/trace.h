@@ -40,6 +40,7 @@ typedef struct {
     uint32_t name; /* A string; 0 if it has none. */
     tsm_track_type type;
     uint32_t group;      /* A string: a worker's type, such as "CUDA". */
+    uint32_t full_id;    /* A string: a device's id after its file's name, in an export of several. Otherwise 0. */
     uint32_t rank;       /* A worker's MPI rank. */
     bool work_nests;     /* A queue on which device work inside other work is a part of that, and counts once. */
     bool emitted_at_end; /* Some of its spans are pairs of records, so those come after their children. */

@@ -135,6 +135,14 @@ void tsm_db_close(tsm_db *db)
     tsm_string_pool_free(&db->tables);
 }
 
+int64_t tsm_db_header_number(tsm_db *db, const char *pragma)
+{
+    sqlite3_stmt *statement = prepare(db, pragma, NULL);
+    int64_t number = step(db, statement, NULL) ? sqlite3_column_int64(statement, 0) : 0;
+    sqlite3_finalize(statement);
+    return number;
+}
+
 /* With the suffix, or NULL if there is no such table. */
 static const char *full_name(tsm_db *db, const char *table)
 {

@@ -55,6 +55,8 @@ typedef struct {
 TSM_MUST_USE tsm_status tsm_db_open(tsm_db *db, const tsm_pass *pass, tsm_error *err);
 void tsm_db_close(tsm_db *db);
 
+/* The value of a PRAGMA that reads the file's header; 0 on failure. */
+int64_t tsm_db_header_number(tsm_db *db, const char *pragma);
 bool tsm_db_has_table(tsm_db *db, const char *table);
 bool tsm_db_has_column(tsm_db *db, const char *table, const char *column);
 /* True if `column` is the table's rowid under another name. */

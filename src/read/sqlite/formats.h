@@ -10,7 +10,7 @@ typedef struct {
     void (*read)(tsm_db_reading *reading);
 } tsm_db_format;
 
-extern const tsm_db_format tsm_rpd_format, tsm_rocpd_format, tsm_rocprof_format, tsm_nsys_format;
+extern const tsm_db_format tsm_rpd_format, tsm_rocpd_format, tsm_rocprof_format, tsm_nsys_format, tsm_export_format;
 
 /* Looks `name` up in a table of names and values, which `columns` name. Keeps only the characters of a version number,
  * and gives "" if it is not there. */

@@ -99,7 +99,7 @@ static void take_rows(tsm_db_reading *reading, const tsm_db_events *table, tsm_d
     tsm_db_scan_stop(scan);
 }
 
-static const char *place_in(tsm_trace *trace, const char *table)
+const char *tsm_db_place_in(tsm_trace *trace, const char *table)
 {
     tsm_buf place = {0};
     tsm_buf_printf(&place, "%s row", table);
@@ -124,7 +124,7 @@ void tsm_db_read_events(tsm_db_reading *reading, const tsm_db_events *table, voi
     tsm_db_rows rows;
     tsm_db_select(reading->db, table->name, tsm_buf_str(&columns), &rows);
     reading->row = &rows;
-    reading->place = place_in(reading->trace, table->name);
+    reading->place = tsm_db_place_in(reading->trace, table->name);
     take_rows(reading, table, &rows, wanted, context);
     reading->row = NULL;
     tsm_db_end(&rows);

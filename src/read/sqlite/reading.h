@@ -8,8 +8,10 @@
 /* What lasts from one pass to the next. */
 typedef struct {
     tsm_db db;
-    tsm_map scopes, wide_ids; /* Number what does not fit in a launch id. */
-    bool covered;             /* The trace has been told every time. */
+    tsm_map scopes, wide_ids;    /* Number what does not fit in a launch id. */
+    bool covered;                /* The trace has been told every time. */
+    tsm_map track_ids, site_ids; /* From an export's to the trace's. */
+    size_t roots;                /* Among an export's tracks. */
 } tsm_db_source;
 
 /* One pass. Set the first four and zero the rest. */
@@ -31,6 +33,7 @@ typedef struct {
     tsm_str text;
     tsm_arena arg_texts;
     tsm_buf scratch;
+    tsm_db_rows *export_args; /* Read in step with an export's spans. */
 } tsm_db_reading;
 
 /* A table whose rows are events. Its cells are those of the four lists of columns in a row, the lists being as for
@@ -67,6 +70,8 @@ static inline bool tsm_db_wants_details(const tsm_db_reading *reading)
     return tsm_emitter_needs(reading->emitter, TSM_NEED_TEXT | TSM_NEED_ARGS);
 }
 
+/* What messages call a row of the table. It lasts as long as the trace. */
+const char *tsm_db_place_in(tsm_trace *trace, const char *table);
 /* Counts the row at hand as lost. */
 void tsm_db_lose(tsm_db_reading *reading, const tsm_problem_type *why);
 /* Add to the details of the next span. They copy what they are given. */

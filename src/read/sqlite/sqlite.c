@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static const tsm_db_format *const formats[] = {&tsm_rpd_format, &tsm_rocpd_format, &tsm_nsys_format,
+static const tsm_db_format *const formats[] = {&tsm_export_format, &tsm_rpd_format, &tsm_rocpd_format, &tsm_nsys_format,
                                                &tsm_rocprof_format};
 
 bool tsm_sqlite_sniff(tsm_str head)
@@ -33,6 +33,8 @@ static void free_source(void *state)
     tsm_db_close(&source->db);
     tsm_map_free(&source->scopes);
     tsm_map_free(&source->wide_ids);
+    tsm_map_free(&source->track_ids);
+    tsm_map_free(&source->site_ids);
     free(source);
 }
 

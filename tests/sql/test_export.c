@@ -1,0 +1,100 @@
+#include "sample.h"
+
+#include <sqlite3.h>
+
+static const char *export_of(const char *path, const char *name)
+{
+    const char *export = tsm_test_path(name);
+    assert_int_equal(tsm_test_cli("convert", path, "-o", export).exit_code, 0);
+    return export;
+}
+
+static const char *edited(const char *sql)
+{
+    const char *export = export_of(sample_trace("a.json"), "edited.sqlite");
+    sqlite3 *db;
+    assert_int_equal(sqlite3_open(export, &db), SQLITE_OK);
+    assert_int_equal(sqlite3_exec(db, sql, NULL, NULL, NULL), SQLITE_OK);
+    sqlite3_close(db);
+    return export;
+}
+
+#define assert_same(path, export, ...) \
+    assert_string_equal(rows_of(tsm_test_cli(__VA_ARGS__, "--format=csv", export)), \
+                        rows_of(tsm_test_cli(__VA_ARGS__, "--format=csv", path)))
+
+TSM_TEST(an_export_gives_the_answers_of_its_trace)
+{
+    static const char *const commands[] = {"stats", "spans", "tree", "counters", "gpu", "markers"},
+                             *const tables[] = {"spans",    "args",     "tracks", "links",
+                                                "counters", "launches", "sites",  "files"};
+    const char *path = sample_trace("a.json"), *export = export_of(path, "a.sqlite.zst");
+    for (size_t i = 0; i < TSM_COUNT(commands); i++)
+        assert_same(path, export, commands[i]);
+    for (size_t i = 0; i < TSM_COUNT(tables); i++)
+        assert_same(path, export, "query", tsm_test_printf("SELECT * FROM %s", tables[i]));
+}
+
+TSM_TEST(an_export_of_several_keeps_them_apart)
+{
+    const char *a = sample_trace("a.json"), *b = sample_trace("b.json"), *export = tsm_test_path("both.sqlite.gz");
+    const char *sql = "SELECT * FROM spans s JOIN tracks t ON t.id = s.track_id JOIN files f ON f.id = t.file_id";
+    assert_int_equal(tsm_test_cli("convert", a, b, "-o", export).exit_code, 0);
+    assert_query(rows_of(tsm_test_cli("query", "--format=csv", sql, a, b)), sql, export);
+    assert_string_equal(tsm_test_columns(tsm_test_cli("gpu", "--format=csv", export).out, "device,busy_ns"),
+                        tsm_test_printf("%s:0,15000\n%s:0,15000\n", a, b));
+    tsm_assert_refused(tsm_test_cli("ranks", export), 1, "export of several");
+}
+
+TSM_TEST(a_window_clips_an_export)
+{
+    const char *export = tsm_test_path("cut.sqlite");
+    assert_int_equal(
+        tsm_test_cli("convert", sample_trace("a.json"), "--from=35us", "--to=45us", "-o", export).exit_code, 0);
+    assert_query("gemm,35000,5000\nmm,35000,5000\nstep,35000,10000\n",
+                 "SELECT name, start_ns, duration_ns FROM spans ORDER BY name", export);
+}
+
+TSM_TEST(a_stored_export_of_version_1_opens)
+{
+    const char *stored = "data/export-v1.sqlite.gz";
+    assert_query("7,150000,2\n", "SELECT count(*), sum(duration_ns), max(depth) FROM spans", stored);
+    assert_query("0.30000000000000004\n", "SELECT value FROM args WHERE key = 'ratio'", stored);
+    assert_query("2\n4.1\n9\n", "SELECT value FROM counters", stored);
+    assert_query("40000\n", "SELECT duration_ns FROM links", stored);
+    assert_string_equal(
+        tsm_test_columns(tsm_test_cli("markers", "--format=csv", stored).out, "name,gpu_ops,gpu_sum_ns"),
+        "step,2,15000\n");
+}
+
+TSM_TEST(a_newer_or_damaged_export_is_named)
+{
+    tsm_assert_refused(tsm_test_cli("stats", edited("PRAGMA user_version = 2")), 1, "schema version 2");
+    tsm_assert_refused(tsm_test_cli("stats", edited("DROP TABLE sites")), 1, "lacks its table sites");
+    const char *export = edited("UPDATE spans SET track_id = 99 WHERE name = 'mm'");
+    tsm_assert_refused(tsm_test_cli("stats", "--strict", export), 1, "no valid time, value, track or site");
+    assert_query("text\n", "SELECT type FROM args WHERE key = 'Input Dims'",
+                 edited("UPDATE args SET value = '[1],[' WHERE type = 'json'"));
+}
+
+TSM_TEST(a_failed_export_changes_nothing)
+{
+    const char *export = export_of(sample_trace("a.json"), "kept.sqlite");
+    tsm_str before = tsm_test_read(export);
+    tsm_assert_refused(tsm_test_cli("convert", export, "-o", export), 1, "will not be overwritten");
+    tsm_assert_refused(tsm_test_cli("convert", tsm_test_file("bad.txt", "no trace"), "-o", export), 1, "not a trace");
+    assert_true(tsm_str_equal(tsm_test_read(export), before));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_export_gives_the_answers_of_its_trace),
+        cmocka_unit_test(an_export_of_several_keeps_them_apart),
+        cmocka_unit_test(a_window_clips_an_export),
+        cmocka_unit_test(a_stored_export_of_version_1_opens),
+        cmocka_unit_test(a_newer_or_damaged_export_is_named),
+        cmocka_unit_test(a_failed_export_changes_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
