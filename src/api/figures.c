@@ -66,6 +66,8 @@ static tsm_status recall_fold(tsm_subject *subject, tsm_stats_fold *fold, tsm_er
     TSM_TRY(check_plan(subject, fold->plan, err));
     if (fold->plan->self && !fold->plan->without_outer && !rows_are_as_stored(subject, fold))
         return tsm_subject_refuse(subject, "--self with rows joined or split by --by or by changed names", err);
+    if (fold->plan->self)
+        tsm_problems_copy(&subject->source.trace->problems, &subject->digest->nesting_problems, 0);
     for (size_t i = 0; i < subject->digest->sites.count; i++) {
         tsm_digest_site *kept = &subject->digest->sites.items[i];
         if (!tsm_vec_push(&fold->cells, (tsm_stats_cell){.tally = kept->tally, .site = kept->site}))

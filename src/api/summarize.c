@@ -121,13 +121,15 @@ static tsm_status digest_trace(summarizing *s, tsm_subject *subject, one_trace *
     t->digest = (tsm_digest){.options = tsm_buf_str(&s->options),
                              .identity = tsm_identity_of(&subject->source),
                              .time_scale = s->time_scale,
-                             .has_self = s->plan.self,
-                             .problem_count = trace->problems.list.count};
+                             .has_self = s->plan.self};
+    tsm_problems_copy(&t->digest.problems, &trace->problems, 0);
     TSM_TRY(tsm_subject_worker_time(subject, &t->digest.workers, t->digest.worker_time, err));
     TSM_TRY(measure_work(subject, &t->digest, err));
     if (!s->folds_while_settling) {
+        size_t earlier = trace->problems.list.count;
         tsm_sink sink = begin_fold(s, subject);
         TSM_TRY(tsm_source_scan(&subject->source, &sink, true, err));
+        tsm_problems_copy(&t->digest.nesting_problems, &trace->problems, earlier);
     }
     TSM_TRY(take_tallies(&t->fold, &t->digest, err));
     TSM_TRY(tsm_subject_blame(subject, tsm_digest_encode(&t->digest, trace, &t->record, err), err));

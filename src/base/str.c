@@ -56,7 +56,12 @@ static int lower(char c)
 
 bool tsm_str_contains_any_case(tsm_str text, tsm_str part)
 {
+    if (part.size == 0)
+        return true;
+    const int case_bit = 'a' - 'A', first = part.data[0] | case_bit;
     for (size_t at = 0; at + part.size <= text.size; at++) {
+        if ((text.data[at] | case_bit) != first)
+            continue;
         size_t matched = 0;
         while (matched < part.size && lower(text.data[at + matched]) == lower(part.data[matched]))
             matched++;

@@ -31,8 +31,20 @@ void tsm_add_utf8(tsm_buf *out, uint32_t code)
         tsm_buf_add_char(out, (char)(0x80 | (code >> 6 * more & 0x3F)));
 }
 
+/* Skips whole words of ASCII, of which most names consist. */
+static tsm_str skip_ascii(tsm_str text)
+{
+    for (uint64_t word; text.size >= sizeof word; text = tsm_str_skip(text, sizeof word)) {
+        memcpy(&word, text.data, sizeof word);
+        if (word & 0x8080808080808080u)
+            break;
+    }
+    return text;
+}
+
 bool tsm_utf8_is_valid(tsm_str text)
 {
+    text = skip_ascii(text);
     while (text.size > 0) {
         size_t before = text.size;
         if (tsm_take_char(&text) == TSM_REPLACEMENT_CHAR && before - text.size == 1)

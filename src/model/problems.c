@@ -52,6 +52,12 @@ void tsm_problems_say(tsm_problems *problems, tsm_severity severity, const char 
     tsm_problems_restore(problems, severity, tsm_str_of(text));
 }
 
+void tsm_problems_copy(tsm_problems *problems, const tsm_problems *from, size_t first)
+{
+    for (size_t i = first; i < from->list.count; i++)
+        problems->failed |= !tsm_vec_push(&problems->list, from->list.items[i]);
+}
+
 void tsm_problems_begin_pass(tsm_problems *problems)
 {
     for (size_t i = 0; i < problems->list.count; i++)

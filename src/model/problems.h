@@ -49,6 +49,8 @@ void tsm_problems_count(tsm_problems *problems, const tsm_problem_type *type, ui
 void tsm_problems_say(tsm_problems *problems, tsm_severity severity, const char *format, ...) TSM_PRINTF(3, 4);
 /* A problem in the words that tsm_problem_describe once gave. */
 void tsm_problems_restore(tsm_problems *problems, tsm_severity severity, tsm_str text);
+/* Appends those of `from`, starting at index `first`. It borrows their texts. */
+void tsm_problems_copy(tsm_problems *problems, const tsm_problems *from, size_t first);
 /* The same records are about to be read again, and must not be counted twice. */
 void tsm_problems_begin_pass(tsm_problems *problems);
 /* Forgets a problem that an abandoned pass counted wrongly. */

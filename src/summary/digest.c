@@ -86,12 +86,11 @@ static void code_marker(layout *l, tsm_range_row *row)
     row->other_threads_launch = tsm_code_up_to(&l->coder, row->other_threads_launch, 1);
 }
 
-static void code_problems(layout *l, size_t kept)
+static void code_problems(tsm_coder *c, tsm_problems *problems)
 {
-    tsm_coder *c = &l->coder;
-    tsm_problems *problems = &l->trace->problems;
     tsm_buf words = {0};
-    for (uint64_t i = 0, count = tsm_code_count(c, kept); i < count && tsm_coder_is_sound(c); i++, words.size = 0) {
+    for (uint64_t i = 0, count = tsm_code_count(c, problems->list.count); i < count && tsm_coder_is_sound(c);
+         i++, words.size = 0) {
         if (c->out)
             tsm_problem_describe(&problems->list.items[i], &words);
         uint64_t severity = tsm_code_up_to(c, c->out ? problems->list.items[i].severity : 0, TSM_REMARK);
@@ -99,7 +98,7 @@ static void code_problems(layout *l, size_t kept)
         if (!c->out)
             tsm_problems_restore(problems, (tsm_severity)severity, text);
     }
-    c->out_of_memory |= words.failed;
+    c->out_of_memory |= words.failed || problems->failed;
     tsm_buf_free(&words);
 }
 
@@ -116,7 +115,8 @@ static void code_origin(layout *l, tsm_digest *d)
     d->options = tsm_code_text(c, d->options);
     d->time_scale = (int)tsm_code_signed(c, d->time_scale, -1, LARGEST_TIME_SCALE);
     d->has_self = tsm_code_up_to(c, d->has_self, 1);
-    code_problems(l, d->problem_count);
+    code_problems(c, c->out ? &d->problems : &trace->problems);
+    code_problems(c, &d->nesting_problems);
 }
 
 static tsm_status code_digest(layout *l, tsm_digest *d, tsm_error *err)
@@ -158,6 +158,8 @@ void tsm_digest_free(tsm_digest *d)
 {
     for (size_t i = 0; i < d->sites.count; i++)
         tsm_distribution_free(&d->sites.items[i].tally.durations);
+    tsm_problems_free(&d->problems);
+    tsm_problems_free(&d->nesting_problems);
     tsm_vec_free(&d->sites);
     tsm_vec_free(&d->arrivals);
     for (size_t i = 0; i < TSM_USAGE_GROUPINGS; i++)

@@ -30,8 +30,9 @@ typedef struct {
     tsm_u128 identity;
     int time_scale; /* As in tsm_pass. */
     bool has_self, has_steps;
-    size_t problem_count; /* For encoding: how many of the trace's problems are kept. Questions count the others. */
-    uint64_t periods;     /* Frames or steps. */
+    tsm_problems problems;         /* For encoding; decoding gives them to the trace. Questions count the others. */
+    tsm_problems nesting_problems; /* Those that concern only self time. */
+    uint64_t periods;              /* Frames or steps. */
     uint64_t ops, unfinished_ops, unlinked_ops, ops_before_launch, fruitless_launches;
     TSM_VEC(tsm_digest_site) sites;
     tsm_usage_list usage[TSM_USAGE_GROUPINGS];

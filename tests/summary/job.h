@@ -15,6 +15,7 @@ static inline const char *write_rank(const char *name, int rank, int world_size,
     tsm_buf_add_text(&events, TSM_MARKER("ProfilerStep#1", 1, 0, 500) TSM_MARKER("ProfilerStep#2", 1, 500, 9000)
                                   TSM_MARKER("layer 1", 1, 10, 300) TSM_MARKER("layer 2", 2, 510, 300)
                                       TSM_BEGIN("never ends", 3, 5) TSM_KERNEL("unlaunched", 999, 9, 20, 5));
+    tsm_buf_add_text(&events, TSM_SLICE("crossed", 5, 0, 10) TSM_SLICE("crossing", 5, 2, 10));
     for (int id = 1; id <= 40; id++)
         tsm_buf_printf(&events,
                        "{'ph':'X','cat':'cuda_runtime','name':'launch','pid':1,'tid':%d,'ts':%d,'dur':2,'args':{'"
