@@ -34,7 +34,7 @@ tsm_status tsm_rename_functions(tsm_request *request, tsm_blocks *blocks, tsm_er
 static tsm_status sum_by_function(tsm_profile *profile, function_totals *totals, tsm_error *err)
 {
     size_t names = tsm_string_pool_count(&profile->blocks.names);
-    if (!tsm_vec_extend(totals, names))
+    if (!tsm_vec_extend(totals, names) || !totals->items)
         return tsm_fail_memory(err);
     for (size_t name = 0; name < names; name++)
         totals->items[name].name = (uint32_t)name;
