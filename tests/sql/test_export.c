@@ -32,7 +32,8 @@ TSM_TEST(an_export_gives_the_answers_of_its_trace)
     for (size_t i = 0; i < TSM_COUNT(commands); i++)
         assert_same(path, export, commands[i]);
     for (size_t i = 0; i < TSM_COUNT(tables); i++)
-        assert_same(path, export, "query", tsm_test_printf("SELECT * FROM %s", tables[i]));
+        assert_same(path, export, "query",
+                    tsm_test_printf("SELECT * FROM %s WHERE EXISTS (SELECT 1 FROM sites)", tables[i]));
 }
 
 TSM_TEST(an_export_of_several_keeps_them_apart)
