@@ -85,6 +85,18 @@ def test_regions(tmp_path):
         tracesum.regions.markers(profile)
 
 
+def test_region_markers(tmp_path):
+    profile, blocks = tmp_path / "profile.csv", tmp_path / "blocks.txt"
+    blocks.write_text(
+        "[functionID:functionName] [basicBlockID:basicBlockName:basicBlockIRInstCount]\n"
+        "[0:main] [0:entry:40] [1:exit:20]\n"
+    )
+    profile.write_text("type,region,thread,data\nbbv,0,0,2,1\ncsv,0,0,80,100\nbb_id,0,0,0,1\nregion_inst,N/A,N/A,100\n")
+    table = tracesum.regions.markers(profile, blocks=blocks, out_dir=tmp_path / "out")
+    assert picked(table, "region", "end_block", "end_count") == [(0, 1, 1)]
+    assert (tmp_path / "out" / "info.json").exists()
+
+
 def test_convert_and_report_write_files(trace, tmp_path):
     tracesum.convert(trace, tmp_path / "out.pftrace", filter="g")
     assert picked(tracesum.stats(tmp_path / "out.pftrace"), "name", "total_ns") == [("g", 50000)]
