@@ -22,6 +22,9 @@ PREFIX ?= /usr/local
 configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 compile = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
 
+can_run_dask = $(or $(PYTHON),$(shell command -v micromamba))
+no_dask = Dask was not measured: that needs micromamba, or PYTHON set to an interpreter that has it.
+
 define build_program
 @$(configure) >/dev/null || { scripts/packages check build; exit 1; }
 @$(compile) --target tracesum
@@ -77,7 +80,7 @@ bench:
 	@$(configure) -DTRACESUM_BENCH=ON >/dev/null
 	@$(compile) --target tracesum bench_tools
 	@python3 bench/run.py --build $(BUILD) $(BENCH_FLAGS)
-	@$(if $(BENCH_FLAGS),,$(MAKE) --no-print-directory bench-dask)
+	@$(if $(BENCH_FLAGS),,$(if $(can_run_dask),$(MAKE) --no-print-directory bench-dask,echo "$(no_dask)"))
 
 bench-dask:
 	@scripts/packages install build python
