@@ -63,15 +63,15 @@ static int bound_count(terms column)
 
 static double add_bounds(tsm_plan *plan, sqlite3_index_info *info, const terms *found)
 {
-    uint8_t best = 0;
-    for (uint8_t column = 1; column < TSM_SQL_MOST_COLUMNS; column++) {
+    size_t best = 0;
+    for (size_t column = 1; column < TSM_SQL_MOST_COLUMNS; column++) {
         if (bound_count(found[column]) > bound_count(found[best]))
             best = column;
     }
     if (bound_count(found[best]) == 0)
         return 1;
     int values = plan->shape.count;
-    plan->shape.columns[plan->shape.count++] = best;
+    plan->shape.columns[plan->shape.count++] = (uint8_t)best;
     if ((plan->has_low = found[best].low != NO_TERM))
         info->aConstraintUsage[found[best].low].argvIndex = ++values;
     if ((plan->has_high = found[best].high != NO_TERM))

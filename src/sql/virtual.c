@@ -93,8 +93,9 @@ static bool find_index(virtual_table *v, known_plan *wanted)
 static int open_cursor(sqlite3_vtab *base, sqlite3_vtab_cursor **out)
 {
     (void)base;
-    *out = calloc(1, sizeof(cursor));
-    return *out ? SQLITE_OK : SQLITE_NOMEM;
+    cursor *c = calloc(1, sizeof *c);
+    *out = c ? &c->base : NULL;
+    return c ? SQLITE_OK : SQLITE_NOMEM;
 }
 
 static int close_cursor(sqlite3_vtab_cursor *base)

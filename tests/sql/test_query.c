@@ -23,10 +23,8 @@ TSM_TEST(filters_windows_and_several_files_apply)
     assert_query("relu,5000\n", "SELECT name, duration_ns FROM spans", a, "--kind=kernel", "--from=62us");
     assert_query("mm,5\n", "SELECT name, count(*) FROM spans JOIN args ON span_id = id", a, "--regex=^mm");
     assert_query("14,14,2\n", "SELECT count(*), count(DISTINCT id), count(DISTINCT file) FROM spans", a, b);
-    assert_query("4,4\n",
-                 "SELECT count(*), sum(k.file = l.file) FROM spans k JOIN launches l USING (launch_id) "
-                 "WHERE kind = 'kernel'",
-                 a, b);
+    assert_query("4,4\n", "SELECT count(*), sum(k.file = l.file) FROM spans k JOIN launches l USING (launch_id)", a, b,
+                 "--kind=kernel");
     assert_query("step,100000\n", "SELECT name, duration_ns FROM spans", a, "--sort=duration", "--top=1");
 }
 
