@@ -18,6 +18,7 @@ from cases import CASES, HERE, KINETO, STATS, Answer, Case, Rival, Workload, rea
 
 RECORD_CASE, ENQUEUES = "record", 200_000
 JOB_CASE, RANKS, JOB_MOST_MIB, JOB_LEAST_SHARE = "job", 1000, 256, 0.8
+RANK_SPANS = 5000
 GROWTH = 10
 # Memory counts as flat up to this much more: a small trace does not fill every buffer.
 FLAT_FACTOR, FLAT_SLACK_MIB = 1.25, 16
@@ -191,8 +192,8 @@ class Bench:
         return run.stdout
 
     def report_job(self) -> None:
-        """Many rank files, beside one file that holds as many spans."""
-        one_rank, single = KINETO._replace(spans=KINETO.spans // RANKS), self.trace_file(KINETO)
+        """Many rank files, beside one large file. Each rank has its own 400 or so names to learn."""
+        one_rank, single = KINETO._replace(spans=RANK_SPANS), self.trace_file(KINETO)
         folder, summary = write_ranks(self.trace_file(one_rank), self.data / "job"), self.data / "job.tsum"
         sizes = (sum(file.stat().st_size for file in folder.iterdir()), single.stat().st_size)
         print_header(f"{RANKS:,} ranks, {sizes[0] / 1e6:.0f} MB", "Seconds", "MB/s", "Of one file's MB/s", "Peak MiB")
@@ -212,6 +213,7 @@ class Bench:
         right = {name: (RANKS * count, RANKS * total) for name, (count, total) in each.items()}
         for path in (folder, summary):
             compare(read_stats(self.output_of([self.tracesum, *STATS, str(path)]).splitlines()), right)
+        shutil.rmtree(folder)
         if misses:
             raise Failure(f"{', '.join(misses)}: over {JOB_MOST_MIB} MiB or under {JOB_LEAST_SHARE:.0%} of the speed")
 
