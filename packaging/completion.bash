@@ -8,6 +8,18 @@ _tracesum_offer() {
     mapfile -t COMPREPLY < <(compgen "$@")
 }
 
+# Sets `following` to the words that may come after the start of a command's name: all commands after "", and
+# "markers select" after "regions ".
+_tracesum_follow() {
+    local name
+    following=' '
+    for name in "${_tracesum_names[@]}"; do
+        [[ $name == "$1"* ]] || continue
+        name=${name#"$1"} name=${name%% *}
+        [[ $following == *" $name "* ]] || following+="$name "
+    done
+}
+
 # Given nothing, the shell offers files.
 _tracesum_value() {
     local choices=${1#* } typed=$2 earlier=''
@@ -31,11 +43,12 @@ _tracesum_scan() {
         elif [[ $word == -?* && ! $options_ended ]]; then
             pending=${options[$word]:-flag}
             pending=${pending#flag}
-        elif [[ ! $command && " $_tracesum_commands " == *" $word "* ]]; then
-            command=$word
+        elif [[ $following == *" $word "* ]]; then
+            command=${command:+$command }$word
+            _tracesum_follow "$command "
             _tracesum_describe "$command"
         else
-            command=${command:-overview} has_operand=yes
+            command=${command:-overview} has_operand=yes following=' '
             options_ended=${options_ended:-$runs_program}
         fi
     done
@@ -43,16 +56,19 @@ _tracesum_scan() {
 
 _tracesum() {
     local typed=${COMP_WORDS[COMP_CWORD]} command='' pending='' options_ended='' has_operand='' runs_program=''
+    local following
     local -A options
     COMPREPLY=()
     _tracesum_describe overview
+    _tracesum_follow ""
     _tracesum_scan
     if [[ $pending ]]; then
         _tracesum_value "$pending" "${typed#=}"
     elif [[ $typed == -* && ! $options_ended ]]; then
         _tracesum_offer -W "${!options[*]}" -- "$typed"
-    elif [[ ! $command || $command == help ]]; then
-        _tracesum_offer -W "$_tracesum_commands" -- "$typed"
+    elif [[ $following != ' ' || $command == help ]]; then
+        [[ $command != help ]] || _tracesum_follow ""
+        _tracesum_offer -W "$following" -- "$typed"
     elif [[ $runs_program && ! $has_operand && $typed != */* ]]; then
         _tracesum_offer -c -- "$typed"
     fi

@@ -26,13 +26,14 @@ static void add_option(tsm_buf *out, const tsm_shell_option *option)
 
 void tsm_describe_bash(tsm_buf *out)
 {
-    tsm_buf_add_text(out, "_tracesum_commands='");
+    tsm_buf_add_text(out, "_tracesum_names=(");
     for (size_t i = 0; tsm_commands[i]; i++)
-        tsm_buf_printf(out, "%s ", tsm_commands[i]->name);
-    tsm_buf_add_text(out, "help'\n\n_tracesum_describe() {\n    case $1 in\n");
+        tsm_buf_printf(out, "'%s' ", tsm_commands[i]->name);
+    tsm_buf_add_text(out, "help)\n\n_tracesum_describe() {\n    case $1 in\n");
     for (size_t i = 0; tsm_commands[i]; i++) {
         const tsm_command *command = tsm_commands[i];
-        tsm_buf_printf(out, "    %s) %soptions=(\n", command->name, command->runs_program ? "runs_program=yes; " : "");
+        tsm_buf_printf(out, "    '%s') %soptions=(\n", command->name,
+                       command->runs_program ? "runs_program=yes; " : "");
         tsm_add_shell_options(out, command, add_option);
         tsm_buf_add_text(out, "    ) ;;\n");
     }

@@ -58,7 +58,7 @@ void tsm_describe_zsh(tsm_buf *out)
     }
     tsm_buf_add_text(out, ")\n\n_tracesum_describe() {\n    case $1 in\n");
     for (size_t i = 0; tsm_commands[i]; i++) {
-        tsm_buf_printf(out, "    %s) specifications=(\n", tsm_commands[i]->name);
+        tsm_buf_printf(out, "    '%s') specifications=(\n", tsm_commands[i]->name);
         tsm_add_shell_options(out, tsm_commands[i], add_option);
         tsm_buf_printf(out, "        '%s'\n    ) ;;\n",
                        tsm_commands[i]->runs_program ? "(-)*:::program:_normal" : "*:trace:_files");

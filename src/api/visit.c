@@ -231,12 +231,12 @@ static tsm_status check_names(const tsm_file_list *list, tsm_error *err)
     return TSM_OK;
 }
 
-/* One slot more than there are threads lets the others go on while the caller adds a file to the answer. */
+/* Two slots a thread let the others go on while the caller is busy reading a file of its own. */
 static tsm_status make_slots(walk *w, size_t files_at_once, tsm_error *err)
 {
-    if (!(w->slots = calloc(files_at_once + 1, sizeof *w->slots)))
+    if (!(w->slots = calloc(2 * files_at_once, sizeof *w->slots)))
         return tsm_fail_memory(err);
-    while (w->slot_count <= files_at_once) {
+    while (w->slot_count < 2 * files_at_once) {
         tsm_workbench *bench = &w->slots[w->slot_count++].bench;
         bench->options = w->request->options;
         bench->options.on_warning = NULL;

@@ -2,6 +2,8 @@
 
 #include "base/macros.h"
 
+#include <stdint.h>
+
 int tsm_str_compare(tsm_str a, tsm_str b)
 {
     size_t common = TSM_MIN(a.size, b.size);
@@ -54,21 +56,40 @@ static int lower(char c)
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
 
+static bool matches_any_case(const char *text, tsm_str part)
+{
+    size_t matched = 0;
+    while (matched < part.size && lower(text[matched]) == lower(part.data[matched]))
+        matched++;
+    return matched == part.size;
+}
+
+/* Eight bytes, each 0 where it is `c`, but for the bit that tells the cases apart. */
+static uint64_t differences(const char *text, char c)
+{
+    const uint64_t each = 0x0101010101010101u;
+    uint64_t bytes;
+    memcpy(&bytes, text, sizeof bytes);
+    return (bytes ^ (uint8_t)c * each) & ~(('a' - 'A') * each);
+}
+
+/* Kernel names are long and are searched once for each file, so eight places are ruled out at a time. */
 bool tsm_str_contains_any_case(tsm_str text, tsm_str part)
 {
-    if (part.size == 0)
-        return true;
-    const int case_bit = 'a' - 'A', first = part.data[0] | case_bit;
-    for (size_t at = 0; at + part.size <= text.size; at++) {
-        if ((text.data[at] | case_bit) != first)
-            continue;
-        size_t matched = 0;
-        while (matched < part.size && lower(text.data[at + matched]) == lower(part.data[matched]))
-            matched++;
-        if (matched == part.size)
-            return true;
+    for (size_t at = 0; part.size > 0 && at + part.size <= text.size;) {
+        size_t last = part.size - 1, end = TSM_MIN(at + 8, text.size - last);
+        if (end == at + 8) {
+            uint64_t both =
+                differences(text.data + at, part.data[0]) | differences(text.data + at + last, part.data[last]);
+            if (((both - 0x0101010101010101u) & ~both & 0x8080808080808080u) == 0)
+                at = end;
+        }
+        for (; at < end; at++) {
+            if (matches_any_case(text.data + at, part))
+                return true;
+        }
     }
-    return false;
+    return part.size == 0;
 }
 
 static bool is_blank(char c)

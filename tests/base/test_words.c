@@ -50,6 +50,13 @@ TSM_TEST(only_letters_have_a_case)
 {
     assert_true(tsm_str_contains_any_case(TSM_STR("aten::MatMul"), TSM_STR("matMUL")));
     assert_true(tsm_str_contains_any_case(TSM_STR(""), TSM_STR("")));
+    for (size_t at = 0; at + 4 <= 24; at++) {
+        char text[] = "nxxlnxxlnxxlnxxlnxxlnxxl";
+        assert_false(tsm_str_contains_any_case(tsm_str_of(text), TSM_STR("nccl")));
+        for (size_t i = 0; i < 4; i++)
+            text[at + i] = "NcCL"[i];
+        assert_true(tsm_str_contains_any_case(tsm_str_of(text), TSM_STR("nccl")));
+    }
     assert_false(tsm_str_contains_any_case(TSM_STR("a[0]"), TSM_STR("a{0}")));
     assert_false(tsm_str_contains(TSM_STR("MatMul"), TSM_STR("matmul")));
 }

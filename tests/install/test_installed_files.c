@@ -2,7 +2,7 @@
 #include "support/support.h"
 
 #define STAGED TSM_TEST_BUILD_DIR "/to-install"
-#define LIST_COMMANDS "\"$TRACESUM\" --help | sed -n '/^Commands:/,/^$/s/^  \\([a-z]\\+\\) .*/\\1/p'"
+#define LIST_COMMANDS "\"$TRACESUM\" --help | sed -n '/^Commands:/,/^$/s/^  \\([a-z]\\+\\( [a-z]\\+\\)\\?\\)  .*/\\1/p'"
 #define LIST_OPTIONS "\"$TRACESUM\" %s --help | sed -n 's/^ \\{2,6\\}\\(-., \\)\\?\\(--[a-z_-]*\\).*/\\2/p' | sort"
 
 static const char *output_of(const char *line)
@@ -51,9 +51,10 @@ TSM_TEST(the_manual_and_bash_know_every_command_and_option)
 {
     const char *manual = output_of("groff -man -ww -Tascii -P-cbou '" STAGED "/manual/tracesum.1'");
     const char *commands = output_of(LIST_COMMANDS), *offered = bash_offers("''");
-    tsm_assert_contains(commands, "pjdump\n");
+    tsm_assert_contains(commands, "regions select\n");
+    assert_string_equal(bash_offers("regions ''"), "markers\nselect\n");
     for (const char *command; (command = next_line(&commands));) {
-        tsm_assert_contains(offered, tsm_test_printf("%s\n", command));
+        tsm_assert_contains(offered, tsm_test_printf("%.*s\n", (int)strcspn(command, " "), command));
         tsm_assert_contains(manual, tsm_test_printf("\n   tracesum %s", command));
         const char *options = tsm_test_clean_output(tsm_test_shell(LIST_OPTIONS, command));
         assert_string_equal(bash_offers(tsm_test_printf("%s --", command)), options);
@@ -85,6 +86,9 @@ TSM_TEST(bash_leaves_a_recorded_program_its_options)
 TSM_TEST(zsh_completes_commands_options_and_values)
 {
     assert_string_equal(zsh_offers("stat"), "stats\n");
+    assert_string_equal(zsh_offers("regi"), "regions\n");
+    assert_string_equal(zsh_offers("regions s"), "select\n");
+    assert_string_equal(zsh_offers("regions select --max"), "--max-k\n");
     assert_string_equal(zsh_offers("stats --sel"), "--self\n");
     assert_string_equal(zsh_offers("stats --format=m"), "markdown\n");
     assert_string_equal(zsh_offers("stats --kind host,k"), "kernel\n");
