@@ -131,7 +131,7 @@ static void start_helpers(tsm_pipeline *p)
 
 tsm_status tsm_pipeline_start(const tsm_pipeline_plan *plan, tsm_pipeline **out, tsm_error *err)
 {
-    assert(plan->slot_count >= 2);
+    assert(plan->slot_count > (plan->threads > 1 || plan->lanes > 0));
     tsm_pipeline *p = calloc(1, sizeof *p + plan->slot_count * sizeof p->states[0]);
     if (!p)
         return tsm_fail_memory(err);

@@ -20,7 +20,7 @@ typedef struct {
      * and give false the next time: the caller then meets the error in its place in the sequence. */
     bool (*fill)(void *context, size_t slot, uint64_t chunk);
     void (*work)(void *context, size_t slot, uint64_t chunk);
-    size_t slot_count; /* At least 2. */
+    size_t slot_count; /* At least 2; or 1, with one thread and no lanes. */
     /* If not 0, `work` on chunk n waits for `work` on chunk n - lanes: for interleaved streams with state. */
     size_t lanes;
     unsigned threads;

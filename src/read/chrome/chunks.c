@@ -162,7 +162,8 @@ tsm_status tsm_chrome_read_chunks(const tsm_pass *pass, size_t chunk_size, tsm_c
     s.plain = tsm_input_is_plain_file(pass->input, &s.plain_size);
     tsm_pipeline_plan plan = {.context = &s, .fill = fill_chunk, .work = parse_chunk};
     plan.threads = TSM_MIN(pass->threads, MOST_THREADS);
-    plan.slot_count = plan.threads > 1 ? plan.threads + 6 : 2;
+    /* Each slot learns the names for itself, which is much of the work on a small file. */
+    plan.slot_count = plan.threads > 1 ? plan.threads + 6 : 1;
     if (!(s.slots = calloc(plan.slot_count, sizeof *s.slots)))
         return tsm_fail_memory(err);
     tsm_pipeline *pipeline = NULL;
