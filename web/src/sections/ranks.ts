@@ -11,7 +11,7 @@ export const ranks: Section = {
     if (!hasRows(report.ranks)) return undefined;
     const compute = (row: Row): number => row.number("compute_ns");
     const most = largest(rowsOf(report, report.ranks), compute);
-    const draw = (row: Row) => bar(compute(row) / most, row.text("straggler") === "yes" ? "orange" : "blue");
+    const draw = (row: Row): Node => bar(compute(row) / most, row.text("straggler") === "yes" ? "orange" : "blue");
     const content = [
       tableView(report, report.ranks, { thing: "rank", picture: { heading: "compute", before: "span_ns", draw } }),
     ];
