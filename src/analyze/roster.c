@@ -21,11 +21,10 @@ static int compare_ranks(const void *a, const void *b)
     return TSM_COMPARE(*(const int64_t *)a, *(const int64_t *)b);
 }
 
-static bool sort_several(tsm_roster *roster)
+static void sort_ranks(tsm_roster *roster)
 {
     if (roster->ranks.count > 1)
         qsort(roster->ranks.items, roster->ranks.count, sizeof *roster->ranks.items, compare_ranks);
-    return roster->ranks.count > 1;
 }
 
 static void list_ranks(rank_list *list, int64_t first, int64_t last)
@@ -50,8 +49,7 @@ static void describe(rank_list *list, const char *what, tsm_buf *out)
 
 void tsm_roster_describe_repeats(tsm_roster *roster, tsm_buf *out)
 {
-    if (!sort_several(roster))
-        return;
+    sort_ranks(roster);
     rank_list list = {0};
     const int64_t *ranks = roster->ranks.items;
     for (size_t i = 1; i < roster->ranks.count; i++) {
@@ -63,8 +61,9 @@ void tsm_roster_describe_repeats(tsm_roster *roster, tsm_buf *out)
 
 void tsm_roster_describe_missing(tsm_roster *roster, tsm_buf *out)
 {
-    if (!sort_several(roster))
+    if (roster->ranks.count == 0)
         return;
+    sort_ranks(roster);
     rank_list list = {0};
     int64_t before = -1;
     for (size_t i = 0; i <= roster->ranks.count; i++) {

@@ -20,10 +20,7 @@ static tsm_status read_trace(void *question, tsm_subject *subject, tsm_error *er
 {
     grouping by = ((const ranks_question *)question)->by;
     one_rank *rank = subject->state;
-    if (subject->source.trace->origins.count > 1)
-        return tsm_subject_blame(
-            subject,
-            tsm_fail(err, TSM_NOT_APPLICABLE, "an export of several traces is not one rank; export each alone"), err);
+    TSM_TRY(tsm_subject_require_one_trace(subject, err));
     TSM_TRY(tsm_subject_require_work(subject, err));
     if (by == BY_COLLECTIVE && subject->source.trace->rank < 0)
         return tsm_subject_blame(

@@ -68,7 +68,16 @@ tsm_status tsm_subject_require_work(const tsm_subject *subject, tsm_error *err)
 {
     tsm_device_work_report(&subject->work);
     if (!tsm_subject_has_work(subject))
-        return tsm_fail(err, TSM_NOT_APPLICABLE, "%s: the trace holds no device work (no kernels or copies)",
+        return tsm_fail(err, TSM_NOT_APPLICABLE, "%s: the trace %sholds no device work (no kernels or copies)",
+                        subject->source.trace->path,
+                        subject->source.trace->cut_off ? "is cut off, and what is left " : "");
+    return TSM_OK;
+}
+
+tsm_status tsm_subject_require_one_trace(const tsm_subject *subject, tsm_error *err)
+{
+    if (subject->source.trace->origins.count > 1)
+        return tsm_fail(err, TSM_NOT_APPLICABLE, "%s: an export of several traces is not one rank; export each alone",
                         subject->source.trace->path);
     return TSM_OK;
 }

@@ -27,6 +27,8 @@ TSM_MUST_USE tsm_status tsm_subject_blame(const tsm_subject *subject, tsm_status
 bool tsm_subject_has_work(const tsm_subject *subject);
 /* Counts what could not be joined among the trace's problems, and fails if it has no device work. */
 TSM_MUST_USE tsm_status tsm_subject_require_work(const tsm_subject *subject, tsm_error *err);
+/* Fails for an export of several traces, whose figures would pass for those of one rank. */
+TSM_MUST_USE tsm_status tsm_subject_require_one_trace(const tsm_subject *subject, tsm_error *err);
 
 typedef struct {
     tsm_options options; /* Whole, whichever release the caller was built against. */

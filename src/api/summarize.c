@@ -118,6 +118,7 @@ static tsm_status measure_work(tsm_subject *subject, tsm_digest *digest, tsm_err
 static tsm_status digest_trace(summarizing *s, tsm_subject *subject, one_trace *t, tsm_error *err)
 {
     tsm_trace *trace = subject->source.trace;
+    TSM_TRY(tsm_subject_require_one_trace(subject, err));
     t->digest = (tsm_digest){.options = tsm_buf_str(&s->options),
                              .identity = tsm_identity_of(&subject->source),
                              .time_scale = s->time_scale,

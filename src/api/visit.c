@@ -186,7 +186,7 @@ static tsm_status finish_file(walk *w, slot *s, tsm_error *err)
 static void warn_of_ranks(walk *w)
 {
     tsm_buf text = {0};
-    for (int missing = 0; missing < 2 && !w->visitor->ignores_ranks; missing++, text.size = 0) {
+    for (int missing = 0; missing < 2 && w->request->several && !w->visitor->ignores_ranks; missing++, text.size = 0) {
         (missing ? tsm_roster_describe_missing : tsm_roster_describe_repeats)(&w->roster, &text);
         if (text.size > 0)
             tsm_warn(&w->request->options, "%s", tsm_buf_text(&text));

@@ -83,7 +83,8 @@ static bool is_child(const tsm_span *parent, const tsm_span *span, uint64_t *cro
 
 static bool nests(const tsm_trace *trace, const tsm_span *span)
 {
-    return (TSM_STACK_KINDS & TSM_KINDS(trace->sites.items[span->site].kind)) != 0;
+    unsigned kinds = TSM_STACK_KINDS | (trace->tracks.items[span->track].work_nests ? TSM_DEVICE_WORK_KINDS : 0);
+    return (kinds & TSM_KINDS(trace->sites.items[span->site].kind)) != 0;
 }
 
 static void emit_stack(const tsm_span_list *list, tsm_emitter *emitter)

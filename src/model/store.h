@@ -14,7 +14,8 @@ typedef struct {
 TSM_MUST_USE tsm_status tsm_store_add(tsm_store *store, const tsm_span *spans, size_t count, tsm_error *err);
 /* Orders each track by start, and a span before those inside it. An unfinished span holds all that follow it. */
 TSM_MUST_USE tsm_status tsm_store_sort(tsm_store *store, const tsm_trace *trace, tsm_error *err);
-/* Emits a sorted store as TSM_NEED_NESTING describes. Only spans of TSM_STACK_KINDS nest. */
+/* Emits a sorted store as TSM_NEED_NESTING describes. Only spans of TSM_STACK_KINDS nest, and device
+ * work on a queue whose work nests. */
 TSM_MUST_USE tsm_status tsm_store_emit_nested(const tsm_store *store, tsm_emitter *emitter, tsm_error *err);
 void tsm_store_free(tsm_store *store); /* Leaves it empty. */
 

@@ -72,6 +72,17 @@ TSM_TEST(repeated_and_missing_ranks_and_lone_collectives_are_reported)
     tsm_assert_contains(run.err, "2 collectives are not matched");
 }
 
+TSM_TEST(a_job_with_one_rank_left_says_what_became_of_the_others)
+{
+    write_rank("lone", "0", 0);
+    tsm_test_file("lone/1.json",
+                  "{\"traceEvents\":[{\"ph\":\"X\",\"name\":\"a\",\"pid\":1,\"tid\":1,\"ts\":0,\"dur\":1},{\"ph");
+    tsm_test_run run = tsm_test_cli("ranks", tsm_test_path("lone"));
+    tsm_assert_contains(run.err, "1.json: the trace is cut off, and what is left holds no device work");
+    tsm_assert_contains(run.err, "3 ranks are missing: 1 to 3\n");
+    assert_string_equal(tsm_test_cli("ranks", tsm_test_path("lone/0.json")).err, "");
+}
+
 TSM_TEST(one_bad_file_among_those_named_is_left_out)
 {
     const char *good = tsm_test_printf("%s/0.json", job()), *bad = tsm_test_file("bad.json", "");
@@ -104,6 +115,7 @@ int main(void)
         cmocka_unit_test(collectives_split_into_transfer_and_waiting),
         cmocka_unit_test(the_overview_of_a_job_leads_with_its_ranks),
         cmocka_unit_test(repeated_and_missing_ranks_and_lone_collectives_are_reported),
+        cmocka_unit_test(a_job_with_one_rank_left_says_what_became_of_the_others),
         cmocka_unit_test(one_bad_file_among_those_named_is_left_out),
         cmocka_unit_test(any_number_of_threads_gives_the_same_bytes),
     };

@@ -9,14 +9,18 @@ static const char *export_of(const char *path, const char *name)
     return export;
 }
 
-static const char *edited(const char *sql)
+static const char *edit(const char *export, const char *sql)
 {
-    const char *export = export_of(sample_trace("a.json"), "edited.sqlite");
     sqlite3 *db;
     assert_int_equal(sqlite3_open(export, &db), SQLITE_OK);
     assert_int_equal(sqlite3_exec(db, sql, NULL, NULL, NULL), SQLITE_OK);
     sqlite3_close(db);
     return export;
+}
+
+static const char *edited(const char *sql)
+{
+    return edit(export_of(sample_trace("a.json"), "edited.sqlite"), sql);
 }
 
 #define assert_same(path, export, ...) \
@@ -45,6 +49,17 @@ TSM_TEST(an_export_of_several_keeps_them_apart)
     assert_string_equal(tsm_test_columns(tsm_test_cli("gpu", "--format=csv", export).out, "device,busy_ns"),
                         tsm_test_printf("%s:0,15000\n%s:0,15000\n", a, b));
     tsm_assert_refused(tsm_test_cli("ranks", export), 1, "export of several");
+    tsm_assert_refused(tsm_test_cli("summarize", export, "-o", tsm_test_path("both.tsum")), 1, "export of several");
+}
+
+TSM_TEST(nested_device_work_keeps_its_self_time)
+{
+    const char *path = tsm_test_kineto("gpu.json", TSM_KERNEL("frame", 1, 7, 0, 10) TSM_KERNEL("pass", 2, 7, 2, 3), "");
+    const char *plain = export_of(path, "plain.sqlite");
+    const char *rows = tsm_test_cli("stats", "--self", "--format=csv", plain).out;
+    assert_string_equal(tsm_test_columns(rows, "name,self_ns"), "frame,10000\npass,3000\n");
+    rows = tsm_test_cli("stats", "--self", "--format=csv", edit(plain, "UPDATE tracks SET work_nests = 1")).out;
+    assert_string_equal(tsm_test_columns(rows, "name,self_ns"), "frame,7000\npass,3000\n");
 }
 
 TSM_TEST(a_window_clips_an_export)
@@ -92,6 +107,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_export_gives_the_answers_of_its_trace),
         cmocka_unit_test(an_export_of_several_keeps_them_apart),
+        cmocka_unit_test(nested_device_work_keeps_its_self_time),
         cmocka_unit_test(a_window_clips_an_export),
         cmocka_unit_test(a_stored_export_of_version_1_opens),
         cmocka_unit_test(a_newer_or_damaged_export_is_named),
