@@ -83,3 +83,8 @@ def test_ctrl_c_stops_an_endless_trace():
             for _ in range(1000):
                 child.stdin.write(events)
     assert child.returncode == 42
+
+
+def test_a_new_name_that_would_be_misread_is_refused(make_job):
+    with pytest.raises(tracesum.UsageError, match="cannot hold '='"):
+        tracesum.stats(make_job(1), rename={"gemm": "size=large"})

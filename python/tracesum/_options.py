@@ -90,6 +90,8 @@ def _encode(keyword: str, field_type: str, value: Any) -> object:
         return _encode_text(keyword, value)
     if field_type == "list":
         if isinstance(value, Mapping):
+            if any("=" in str(text) for text in value.values()):
+                raise UsageError(f"the values of {keyword} cannot hold '=', since the last one ends the key")
             value = [f"{key}={text}" for key, text in value.items()]
         return [os.fsencode(item) for item in ([value] if isinstance(value, str) else value)]
     if field_type == "count" and operator.index(value) < 0:
