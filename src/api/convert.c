@@ -114,7 +114,10 @@ static tsm_status write_traces(tsm_request *request, const tsm_trace_target *tar
 {
     conversion c = {.writer = {.target = target, .packer = packer, .canvas.merges = request->files.files.count > 1}};
     tsm_status status = tsm_request_visit(
-        request, &(tsm_visitor){.keep = write_trace, .context = &c, .ignores_ranks = true, .settle_first = true}, err);
+        request,
+        &(tsm_visitor){
+            .keep = write_trace, .context = &c, .writes_trace = true, .ignores_ranks = true, .settle_first = true},
+        err);
     if (status == TSM_OK)
         status = tsm_trace_writer_finish(&c.writer, err);
     tsm_trace_writer_free(&c.writer);

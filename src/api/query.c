@@ -54,8 +54,8 @@ static tsm_status load(tsm_request *request, loading l, tsm_error *err)
 {
     return tsm_request_visit(request,
                              &(tsm_visitor){read_trace, keep_trace, release_trace, .context = &l,
-                                            .state_size = sizeof(tsm_gathering), .ignores_ranks = true,
-                                            .settle_first = request->criteria.shared_clock},
+                                            .state_size = sizeof(tsm_gathering), .writes_trace = l.export != NULL,
+                                            .ignores_ranks = true, .settle_first = request->criteria.shared_clock},
                              err);
 }
 

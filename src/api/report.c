@@ -214,7 +214,7 @@ static void add_trace_parts(const report *r, tsm_page *page)
     tsm_page_plots(page, &r->plots);
 }
 
-static tsm_status write_page(const report *r, tsm_output *output, tsm_error *err)
+static tsm_status write_page(const report *r, tsm_packer *output, tsm_error *err)
 {
     tsm_page page = {0};
     tsm_status status = TSM_OK;
@@ -227,7 +227,7 @@ static tsm_status write_page(const report *r, tsm_output *output, tsm_error *err
     if (status == TSM_OK)
         status = tsm_page_write(&page, output, err);
     tsm_page_free(&page);
-    return status == TSM_OK ? tsm_output_commit(output, err) : status;
+    return status == TSM_OK ? tsm_packer_commit(output, err) : status;
 }
 
 static void free_report(report *r)
@@ -246,16 +246,16 @@ static void free_report(report *r)
 tsm_status tsm_report(tsm_text_list paths, const tsm_options *options, tsm_error *err)
 {
     report r = {0};
-    tsm_output *output = NULL;
+    tsm_packer *output = NULL;
     tsm_status status = tsm_request_open(&r.request, paths, options, err);
     r.caller = r.request.options;
     r.request.options.on_warning = note_problem;
     r.request.options.on_progress = pass_on_progress;
     r.request.options.context = &r;
-    if (status == TSM_OK && (status = tsm_output_open(r.caller.output, &output, err)) == TSM_OK &&
+    if (status == TSM_OK && (status = tsm_packer_open(r.caller.output, &output, err)) == TSM_OK &&
         (status = gather(&r, err)) == TSM_OK)
         status = write_page(&r, output, err);
-    tsm_output_close(output);
+    tsm_packer_close(output);
     free_report(&r);
     return status;
 }

@@ -58,6 +58,7 @@ typedef struct {
     /* If not 0, each subject has this many zeroed bytes of `state`. `read` then runs for several files at once, on any
      * thread, and must change nothing else. Settling always runs that way; `keep` never does. */
     size_t state_size;
+    bool writes_trace;      /* So its output may replace one that is not an input. */
     bool ignores_ranks;     /* The files are not one job, so a repeated or missing rank is worth no warning. */
     bool settle_first;      /* The trace is to be settled, and its zero known, before `read`. A window implies this. */
     bool needs_device_work; /* It is gathered in the settling pass, which this implies. */
@@ -71,6 +72,8 @@ typedef struct {
 /* Call tsm_request_close whatever this returns. */
 TSM_MUST_USE tsm_status tsm_request_open(tsm_request *request, tsm_text_list paths, const tsm_options *options,
                                          tsm_error *err);
+/* Fails if the output is an existing trace, even one that is no input: `-o *.json` takes the first for the output. */
+TSM_MUST_USE tsm_status tsm_request_spare_traces(const tsm_request *request, tsm_error *err);
 /* Checks --sort against the table's columns, so that a slip is told before a long read. */
 TSM_MUST_USE tsm_status tsm_request_choose_order(tsm_request *request, const char *main_column, tsm_error *err);
 /* Orders a table whose last column names each row's file, and first drops that if there was only one trace. */

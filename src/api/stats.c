@@ -16,7 +16,10 @@ static tsm_status read_trace(void *question, tsm_subject *subject, tsm_error *er
 
 static tsm_status keep_trace(void *question, tsm_subject *subject, tsm_error *err)
 {
-    return tsm_stats_fold_pool(subject->state, &((stats_question *)question)->rows, err);
+    stats_question *q = question;
+    if (tsm_stats_groups_by(&q->plan, TSM_BY_RANK) || tsm_stats_groups_by(&q->plan, TSM_BY_FILE))
+        TSM_TRY(tsm_subject_require_one_trace(subject, err));
+    return tsm_stats_fold_pool(subject->state, &q->rows, err);
 }
 
 static void release_trace(void *fold)

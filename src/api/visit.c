@@ -159,6 +159,17 @@ static tsm_status visit_summary(walk *w, slot *s, tsm_error *err)
     return status;
 }
 
+static bool has_trace_suffix(const char *path)
+{
+    static const char *const suffixes[] = {".json",  ".gz",   ".zst", ".xz", ".tracy",  ".pftrace",
+                                           ".trace", ".paje", ".rpd", ".db", ".sqlite", ".tsum"};
+    for (size_t i = 0; i < TSM_COUNT(suffixes); i++) {
+        if (tsm_str_ends(tsm_str_of(path), suffixes[i]))
+            return true;
+    }
+    return false;
+}
+
 static tsm_status finish_file(walk *w, slot *s, tsm_error *err)
 {
     const tsm_source *source = &s->subject.source;
@@ -166,6 +177,9 @@ static tsm_status finish_file(walk *w, slot *s, tsm_error *err)
     s->bench.options.threads = w->request->options.threads;
     if (s->status == TSM_OK && w->visitor->state_size == 0 && !s->subject.summary)
         s->status = read_subject(w, s);
+    /* An empty file with a trace's name is a rank that died, not some other file. */
+    from_folder &= !(source->input && tsm_input_head(source->input).size == 0 &&
+                     has_trace_suffix(w->request->files.files.items[s->file].path));
     bool foreign = s->status == TSM_UNSUPPORTED && (!source->reader || source->reader->guesses) &&
                    !tsm_source_is_summary(source, w->visitor);
     tsm_status status = s->status;
@@ -269,7 +283,8 @@ tsm_status tsm_request_visit(tsm_request *request, const tsm_visitor *visitor, t
 {
     walk w = {.request = request, .visitor = visitor, .caller = pthread_self()};
     tsm_status status;
-    if ((status = check_names(&request->files, err)) == TSM_OK &&
+    if ((visitor->writes_trace || (status = tsm_request_spare_traces(request, err)) == TSM_OK) &&
+        (status = check_names(&request->files, err)) == TSM_OK &&
         (status = tsm_shared_zero_find(&w.zero, request, visitor, err)) == TSM_OK &&
         (status = visit_files(&w, err)) == TSM_OK)
         status = conclude(&w, err);

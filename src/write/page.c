@@ -138,7 +138,7 @@ static void add_escaped(tsm_buf *html, tsm_str json)
     }
 }
 
-tsm_status tsm_page_write(tsm_page *page, tsm_output *output, tsm_error *err)
+tsm_status tsm_page_write(tsm_page *page, tsm_packer *output, tsm_error *err)
 {
     tsm_page_open(page, "strings", '[');
     for (uint32_t id = 0; id < tsm_string_pool_count(&page->strings); id++)
@@ -152,7 +152,7 @@ tsm_status tsm_page_write(tsm_page *page, tsm_output *output, tsm_error *err)
     add_escaped(&html, tsm_buf_str(&page->json));
     tsm_buf_add_char(&html, '}');
     tsm_buf_add_text(&html, mark + strlen(data_mark));
-    tsm_status status = html.failed ? tsm_fail_memory(err) : tsm_output_write(output, tsm_buf_str(&html), err);
+    tsm_status status = tsm_packer_drain(output, &html, err);
     tsm_buf_free(&html);
     return status;
 }

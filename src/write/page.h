@@ -5,7 +5,7 @@
 
 #include "base/buf.h"
 #include "base/string_pool.h"
-#include "io/output.h"
+#include "io/packer.h"
 #include "model/table.h"
 
 /* Zeroed is empty. */
@@ -26,7 +26,7 @@ void tsm_page_string_id(tsm_page *page, const char *key, tsm_str text);
 /* Without any column called "path". Nothing if `table` is NULL. */
 void tsm_page_table(tsm_page *page, const char *key, const tsm_table *table);
 
-TSM_MUST_USE tsm_status tsm_page_write(tsm_page *page, tsm_output *output, tsm_error *err);
+TSM_MUST_USE tsm_status tsm_page_write(tsm_page *page, tsm_packer *output, tsm_error *err);
 void tsm_page_free(tsm_page *page);
 
 #endif

@@ -51,6 +51,39 @@ TSM_TEST(a_trace_is_never_overwritten)
     assert_string_equal(tsm_test_read(trace).data, before);
 }
 
+TSM_TEST(a_trace_that_is_no_input_is_spared_too)
+{
+    const char *input = tsm_test_trace(TSM_SLICE("a", 1, 0, 1)),
+               *other = tsm_test_write("other.json", tsm_test_read(input));
+    static const char *const commands[] = {"stats", "summarize", "report"};
+    for (size_t i = 0; i < TSM_COUNT(commands); i++) {
+        tsm_assert_refused(tsm_test_cli(commands[i], "-o", other, input), 1, "other.json: it is a trace");
+        for (int run = 0; run < 2; run++)
+            tsm_test_clean_output(
+                tsm_test_cli(commands[i], "-o", tsm_test_path(tsm_test_printf("%s.json", commands[i])), input));
+    }
+    assert_string_equal(tsm_test_read(other).data, tsm_test_read(input).data);
+    static const char *const copies[] = {"copy.json", "copy.pftrace", "copy.sqlite"};
+    for (size_t i = 0; i < 2 * TSM_COUNT(copies); i++)
+        tsm_test_clean_output(tsm_test_cli("convert", input, "-o", tsm_test_path(copies[i / 2])));
+}
+
+TSM_TEST(an_empty_rank_in_a_folder_is_named)
+{
+    mkdir(tsm_test_path("died"), 0700);
+    tsm_test_kineto("died/0.json", TSM_SLICE("work", 1, 0, 10), "");
+    tsm_test_file("died/1.json", "");
+    tsm_assert_contains(tsm_test_cli("stats", tsm_test_path("died")).err, "1.json: the file is empty");
+    tsm_assert_refused(tsm_test_cli("stats", tsm_test_path("died"), "--strict"), 1, "1.json");
+}
+
+TSM_TEST(an_export_of_several_traces_is_not_one_file_s_row)
+{
+    const char *export = tsm_test_path("job.sqlite");
+    tsm_test_clean_output(tsm_test_cli("convert", "-q", job_folder(), "-o", export));
+    tsm_assert_refused(tsm_test_cli("stats", export, "--by=rank"), 1, "an export of several traces");
+}
+
 TSM_TEST(the_overview_ranks_by_self_time)
 {
     const char *path = tsm_test_trace(TSM_SLICE("main", 1, 0, 100) TSM_SLICE("leaf", 1, 10, 80));
@@ -91,6 +124,9 @@ int main(void)
         cmocka_unit_test(a_broken_trace_in_a_folder_is_named_and_left_out),
         cmocka_unit_test(what_is_no_trace_gets_one_line),
         cmocka_unit_test(a_trace_is_never_overwritten),
+        cmocka_unit_test(a_trace_that_is_no_input_is_spared_too),
+        cmocka_unit_test(an_empty_rank_in_a_folder_is_named),
+        cmocka_unit_test(an_export_of_several_traces_is_not_one_file_s_row),
         cmocka_unit_test(the_overview_ranks_by_self_time),
         cmocka_unit_test(the_library_checks_the_options_size_and_can_be_stopped),
     };

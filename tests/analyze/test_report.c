@@ -36,6 +36,13 @@ TSM_TEST(a_pipe_is_read_but_gets_no_convert_command)
     assert_null(strstr(piped, "\"convertCommand\":"));
 }
 
+TSM_TEST(a_name_that_promises_compression_gets_it)
+{
+    const char *packed = tsm_test_path("r.html.gz");
+    tsm_test_clean_output(tsm_test_cli("report", tsm_test_trace(TSM_SLICE("a", 1, 0, 5)), "-o", packed));
+    tsm_assert_contains(tsm_test_clean_output(tsm_test_shell("gzip -dc %s", packed)), "<html");
+}
+
 TSM_TEST(a_block_profile_gives_its_phases)
 {
     const char *data = page_of(tsm_test_file("run.bb", "T:1:100\nT:1:100\nT:2:100\nT:1:100\n"));
@@ -84,6 +91,7 @@ int main(void)
         cmocka_unit_test(no_name_can_end_the_data_s_element),
         cmocka_unit_test(a_small_trace_is_drawn_whole_with_its_problems),
         cmocka_unit_test(a_pipe_is_read_but_gets_no_convert_command),
+        cmocka_unit_test(a_name_that_promises_compression_gets_it),
         cmocka_unit_test(a_block_profile_gives_its_phases),
         cmocka_unit_test(a_long_timeline_keeps_to_its_budget_and_loses_no_time),
     };
