@@ -27,6 +27,7 @@ static bool make_room(tsm_tree_nodes *tree)
     tsm_tree_slot *slots = count <= UINT32_MAX && tsm_vec_extend(&tree->nodes, 1) ? calloc(count, sizeof *slots) : NULL;
     if (!slots)
         return false;
+    tsm_prefer_huge_pages(slots, count * sizeof *slots);
     free(tree->slots);
     tree->slots = slots;
     tree->slot_count = count;
@@ -167,8 +168,8 @@ static void close_span(tsm_tree_fold *f, const tsm_span *span)
     node->self += (uint64_t)self;
 }
 
-/* First the slot, and once that has come, its node. */
-static inline void fetch_ahead(const tsm_tree_nodes *tree, const uint64_t *hashes)
+/* First the slot, and once that has come, its node. Unless it is inlined at once, GCC drops it as having no effect. */
+TSM_INLINE void fetch_ahead(const tsm_tree_nodes *tree, const uint64_t *hashes)
 {
     __builtin_prefetch(&tree->slots[hashes[FETCH_AHEAD] & (tree->slot_count - 1)]);
     const tsm_tree_node *node = &tree->nodes.items[tree->slots[hashes[FETCH_AHEAD / 2] & (tree->slot_count - 1)].node];
