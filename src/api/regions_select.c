@@ -1,7 +1,6 @@
 #include <tracesum/tracesum.h>
 
 #include "api/regions.h"
-#include "base/buf.h"
 #include "base/number.h"
 #include "regions/select/gem5.h"
 #include "regions/select/rows.h"
@@ -63,22 +62,15 @@ static tsm_status prepare(select_question *q, tsm_error *err)
     return tsm_request_choose_order(q->request, "weight", err);
 }
 
-static tsm_status tell_missed_target(const select_question *q, tsm_error *err)
+static void tell_missed_target(const select_question *q)
 {
     const tsm_options *options = &q->request->options;
-    if (q->goal.rule != TSM_K_FOR_ERROR || q->phases.mix_error <= q->goal.target_error || !options->on_warning)
-        return TSM_OK;
+    if (q->goal.rule != TSM_K_FOR_ERROR || q->phases.mix_error <= q->goal.target_error)
+        return;
     char error[TSM_NUMBER_ROOM + 1];
     *tsm_print_significant(error, q->phases.mix_error, 3) = '\0';
-    tsm_buf message = {0};
-    tsm_buf_printf(&message, "%s: the least mix error found is %s, which misses --target-error %s; raise --max-k",
-                   q->profile.path, error, options->target_error);
-    const char *text = tsm_buf_text(&message);
-    bool failed = message.failed;
-    if (!failed)
-        options->on_warning(options->context, text);
-    tsm_buf_free(&message);
-    return failed ? tsm_fail_memory(err) : TSM_OK;
+    tsm_warn(options, "%s: the least mix error found is %s, which misses --target-error %s; raise --max-k",
+             q->profile.path, error, options->target_error);
 }
 
 static tsm_status select_regions(select_question *q, tsm_error *err)
@@ -91,7 +83,7 @@ static tsm_status select_regions(select_question *q, tsm_error *err)
     TSM_TRY(tsm_matrix_read(&q->matrix, &q->profile, err));
     TSM_TRY(tsm_rename_functions(request, &q->profile.blocks, err));
     TSM_TRY(tsm_request_blame(request, tsm_phases_find(&q->matrix, &q->goal, &q->phases, err), err));
-    TSM_TRY(tell_missed_target(q, err));
+    tell_missed_target(q);
     tsm_phases_add_rows(&q->phases, &q->matrix, &q->profile.blocks, &q->view, request->table);
     TSM_TRY(tsm_order_apply(&request->order, request->table, err));
     return tsm_gem5_write(&q->files, &q->phases, &q->matrix, err);

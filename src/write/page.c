@@ -1,6 +1,5 @@
 #include "write/page.h"
 
-#include "base/number.h"
 #include "write/text.h"
 
 #include <assert.h>
@@ -49,10 +48,8 @@ void tsm_page_int(tsm_page *page, const char *key, int64_t value)
 
 void tsm_page_real(tsm_page *page, const char *key, double value)
 {
-    char digits[TSM_NUMBER_ROOM];
     begin_value(page, key);
-    tsm_buf_add(&page->json, isfinite(value) ? (tsm_str){digits, (size_t)(tsm_print_real(digits, value) - digits)}
-                                             : TSM_STR("null"));
+    tsm_add_json_real(&page->json, value);
 }
 
 void tsm_page_text(tsm_page *page, const char *key, tsm_str text)

@@ -1,5 +1,9 @@
 #include "write/text.h"
 
+#include "base/number.h"
+
+#include <math.h>
+
 typedef struct {
     uint32_t first, last;
 } range;
@@ -46,6 +50,13 @@ void tsm_add_visible(tsm_buf *out, tsm_str text)
         else
             tsm_buf_printf(out, code < 0x80 ? "\\x%02x" : "\\u%04x", code);
     }
+}
+
+void tsm_add_json_real(tsm_buf *out, double value)
+{
+    char digits[TSM_NUMBER_ROOM];
+    tsm_buf_add(out, isfinite(value) ? (tsm_str){digits, (size_t)(tsm_print_real(digits, value) - digits)}
+                                     : TSM_STR("null"));
 }
 
 void tsm_add_spaces(tsm_buf *out, size_t count)

@@ -6,6 +6,8 @@
 
 /* Appends `text` as valid UTF-8 on one line, with controls spelled \n, \x1b or \u202e. */
 void tsm_add_visible(tsm_buf *out, tsm_str text);
+/* JSON has no infinity or NaN, so those become null. */
+void tsm_add_json_real(tsm_buf *out, double value);
 void tsm_add_spaces(tsm_buf *out, size_t count);
 
 /* The rest take text that tsm_add_visible made. Widths are in the columns of a terminal. */

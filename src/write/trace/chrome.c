@@ -5,7 +5,6 @@
 #include "write/text.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 
 static const tsm_problem_type kind_lost = {
@@ -38,13 +37,6 @@ static void add_microseconds(tsm_canvas *c, const char *key, int64_t ns)
     int rest = (int)(ns % 1000);
     if (rest != 0)
         tsm_buf_add(&c->out, (tsm_str){(char[]){'.', '0' + rest / 100, '0' + rest / 10 % 10, '0' + rest % 10}, 4});
-}
-
-static void add_real(tsm_buf *out, double value)
-{
-    char digits[TSM_NUMBER_ROOM];
-    tsm_buf_add(out, isfinite(value) ? (tsm_str){digits, (size_t)(tsm_print_real(digits, value) - digits)}
-                                     : TSM_STR("null"));
 }
 
 /* A device is a process of its own here. */
@@ -153,7 +145,7 @@ static void add_member(tsm_buf *out, const tsm_arg *arg)
     else if (arg->type == TSM_ARG_JSON)
         tsm_buf_add(out, arg->text);
     else if (arg->type == TSM_ARG_REAL)
-        add_real(out, arg->real);
+        tsm_add_json_real(out, arg->real);
     else if (arg->type == TSM_ARG_BOOL)
         tsm_buf_add_text(out, arg->integer ? "true" : "false");
     else
@@ -291,7 +283,7 @@ static void write_sample(tsm_canvas *c, const tsm_sample *sample)
         tsm_add_json_string(&c->out, name_below_owner(c, sample->track));
     }
     tsm_buf_add_text(&c->out, ",\"args\":{\"value\":");
-    add_real(&c->out, sample->value);
+    tsm_add_json_real(&c->out, sample->value);
     tsm_buf_add_text(&c->out, "}}");
 }
 
