@@ -26,6 +26,18 @@ static void blank_details_to_end(tsm_emitter *emitter)
         emitter->details[emitter->details_set] = (tsm_detail){.text = TSM_STR("")};
 }
 
+static void follow_depth(tsm_emitter *emitter)
+{
+    size_t depth = emitter->depth, deepest = 0;
+    for (size_t i = 0; i < emitter->span_count; i++) {
+        depth += 2 * (size_t)(emitter->spans[i].end == TSM_OPENS) - 1;
+        deepest = TSM_MAX(deepest, depth);
+    }
+    emitter->depth = depth;
+    if (deepest > TSM_MOST_DEPTH)
+        tsm_trace_exceed(emitter->trace, TSM_PAST_DEPTH);
+}
+
 void tsm_emitter_send(tsm_emitter *emitter)
 {
     tsm_batch batch = {.spans = emitter->spans,
@@ -40,6 +52,8 @@ void tsm_emitter_send(tsm_emitter *emitter)
         blank_details_to_end(emitter);
         batch.details = emitter->details;
     }
+    if (tsm_emitter_needs(emitter, TSM_NEED_NESTING))
+        follow_depth(emitter);
     if (emitter->status == TSM_OK)
         emitter->status = tsm_trace_check(emitter->trace, &emitter->error);
     if (emitter->status == TSM_OK)
@@ -58,6 +72,7 @@ tsm_status tsm_emitter_flush(tsm_emitter *emitter, tsm_error *err)
 void tsm_emitter_restart(tsm_emitter *emitter)
 {
     empty(emitter);
+    emitter->depth = 0;
     tsm_problems_begin_pass(&emitter->trace->problems);
     if (emitter->sink.restart)
         emitter->sink.restart(emitter->sink.context);

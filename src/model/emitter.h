@@ -12,6 +12,7 @@ typedef struct {
     tsm_trace *trace;
     tsm_status status;
     size_t span_count, link_count, sample_count, launch_count;
+    size_t depth;       /* The brackets that earlier batches left open. */
     size_t details_set; /* Spans from here on have no detail yet. */
     tsm_arena copies;
     tsm_error error;

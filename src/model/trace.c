@@ -22,6 +22,7 @@ tsm_status tsm_trace_new(const char *path, tsm_trace **out, tsm_error *err)
 
 tsm_status tsm_trace_check(const tsm_trace *trace, tsm_error *err)
 {
+    TSM_TRY(tsm_refuse_excess(trace->excess, err));
     if (trace->failed || trace->strings.failed || trace->site_keys.failed || trace->track_keys.failed ||
         trace->problems.failed)
         return tsm_fail_memory(err);
@@ -44,9 +45,36 @@ void tsm_trace_free(tsm_trace *trace)
     free(trace);
 }
 
+void tsm_trace_exceed(tsm_trace *trace, tsm_excess excess)
+{
+    trace->excess = trace->failed ? trace->excess : excess;
+    trace->failed = true;
+}
+
+/* At a limit, what is known keeps its id, and anything new is refused. */
+static uint32_t intern_within(tsm_trace *trace, tsm_string_pool *pool, tsm_str key, tsm_excess if_new)
+{
+    if (TSM_LIKELY(if_new == TSM_WITHIN_LIMITS))
+        return tsm_string_pool_intern(pool, key);
+    uint32_t id = tsm_string_pool_find(pool, key);
+    if (id != TSM_NO_STRING)
+        return id;
+    tsm_trace_exceed(trace, if_new);
+    return 0;
+}
+
+static tsm_excess excess_of_string(const tsm_string_pool *strings, size_t size)
+{
+    if (size > TSM_LONGEST_STRING)
+        return TSM_PAST_STRING_LENGTH;
+    if (strings->bytes + size > TSM_MOST_STRING_BYTES)
+        return TSM_PAST_STRING_BYTES;
+    return tsm_string_pool_count(strings) > TSM_MOST_STRINGS ? TSM_PAST_STRINGS : TSM_WITHIN_LIMITS;
+}
+
 uint32_t tsm_trace_string(tsm_trace *trace, tsm_str text)
 {
-    return tsm_string_pool_intern(&trace->strings, text);
+    return intern_within(trace, &trace->strings, text, excess_of_string(&trace->strings, text.size));
 }
 
 uint32_t tsm_trace_name(tsm_trace *trace, tsm_str name)
@@ -67,10 +95,21 @@ uint32_t tsm_trace_site(tsm_trace *trace, tsm_site site)
         trace->failed = true;
         return 0;
     }
-    uint32_t id = tsm_string_pool_intern(&trace->site_keys, (tsm_str){(const char *)&site, sizeof site});
+    uint32_t id = intern_within(trace, &trace->site_keys, (tsm_str){(const char *)&site, sizeof site},
+                                trace->sites.count > TSM_MOST_SITES ? TSM_PAST_SITES : TSM_WITHIN_LIMITS);
     if (id == trace->sites.count)
         trace->sites.items[trace->sites.count++] = site;
     return id;
+}
+
+static tsm_excess excess_of_track(const tsm_trace *trace, uint32_t parent)
+{
+    size_t levels = 1;
+    for (; parent != 0 && levels <= TSM_MOST_TRACK_LEVELS; levels++)
+        parent = trace->tracks.items[parent].parent;
+    if (levels > TSM_MOST_TRACK_LEVELS)
+        return TSM_PAST_TRACK_LEVELS;
+    return trace->tracks.count > TSM_MOST_TRACKS ? TSM_PAST_TRACKS : TSM_WITHIN_LIMITS;
 }
 
 uint32_t tsm_trace_track(tsm_trace *trace, uint32_t parent, tsm_track_type type, tsm_str id)
@@ -80,7 +119,8 @@ uint32_t tsm_trace_track(tsm_trace *trace, uint32_t parent, tsm_track_type type,
         return 0;
     }
     uint32_t key[] = {parent, type, tsm_trace_string(trace, id)};
-    uint32_t track = tsm_string_pool_intern(&trace->track_keys, (tsm_str){(const char *)key, sizeof key});
+    uint32_t track = intern_within(trace, &trace->track_keys, (tsm_str){(const char *)key, sizeof key},
+                                   excess_of_track(trace, parent));
     if (track == trace->tracks.count)
         trace->tracks.items[trace->tracks.count++] = (tsm_track){.parent = parent, .id = key[2], .type = type};
     return track;

@@ -3,12 +3,13 @@
  * A trace lasts through every pass over its file, and the same key always gives the same id. Some facts arrive last,
  * so a reader may change a site's or a track's description until its first pass ends; only then may an analysis
  * rely on it. Only the thread that runs the pass may touch the trace.
- * Running out of memory is sticky: the call gives id 0, which always exists, and the pass fails. */
+ * Running out of memory or passing a limit is sticky: the call gives id 0, which always exists, and the pass fails. */
 #ifndef TSM_MODEL_TRACE_H
 #define TSM_MODEL_TRACE_H
 
 #include "base/string_pool.h"
 #include "model/kind.h"
+#include "model/limits.h"
 #include "model/problems.h"
 
 /* What many spans have in common. Texts are ids of the trace's strings, 0 where unknown. */
@@ -87,13 +88,15 @@ typedef struct {
 
     tsm_string_pool site_keys, track_keys;
     bool failed;
+    tsm_excess excess; /* The first limit that was passed. `failed` is set too. */
 } tsm_trace;
 
 TSM_MUST_USE tsm_status tsm_trace_new(const char *path, tsm_trace **out, tsm_error *err);
-/* Fails if memory ran out in any call below. */
+/* Fails if memory ran out or a limit was passed in any call below. */
 TSM_MUST_USE tsm_status tsm_trace_check(const tsm_trace *trace, tsm_error *err);
 void tsm_trace_free(tsm_trace *trace); /* Accepts NULL. */
 
+void tsm_trace_exceed(tsm_trace *trace, tsm_excess excess);
 uint32_t tsm_trace_string(tsm_trace *trace, tsm_str text);
 /* Like tsm_trace_string, after the user's renames: for the names of spans and counters. */
 uint32_t tsm_trace_name(tsm_trace *trace, tsm_str name);
