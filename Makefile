@@ -2,6 +2,7 @@
 #   make           build/tracesum
 #   make demo      install what is missing, build, and analyse an example trace
 #   make test      install what is missing, build, and run the tests
+#   make fuzz      fuzz every parser, such as: make fuzz FUZZ_FLAGS='--seconds 60 chrome'; needs clang
 #   make lint      formatting and static analysis
 #   make web       rebuild web/dist/report.html, the page of `report`; needs Node
 #   make test-web  check that page and test it in Chromium; needs Node
@@ -16,6 +17,7 @@ BUILD := build
 JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 BENCH_FLAGS ?=
+FUZZ_FLAGS ?=
 PREFIX ?= /usr/local
 
 # No generator is named, so an existing build keeps its own.
@@ -30,7 +32,7 @@ define build_program
 @$(compile) --target tracesum
 endef
 
-.PHONY: all demo test lint web test-web bench clean
+.PHONY: all demo test fuzz lint web test-web bench clean
 .PHONY: build-tests install package test-python bench-dask
 .NOTPARALLEL:
 
@@ -49,6 +51,11 @@ build-tests:
 
 test: build-tests
 	@cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure
+
+fuzz:
+	@scripts/packages install build test fuzz
+	@scripts/collect-fixtures
+	@scripts/fuzz --jobs $(JOBS) $(FUZZ_FLAGS)
 
 lint:
 	@scripts/packages install build test lint

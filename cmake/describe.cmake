@@ -1,6 +1,6 @@
 # The manual page and the completions, written by a tool that is linked to the program's own tables.
 file(GLOB describe_sources CONFIGURE_DEPENDS packaging/describe/*.c)
-add_executable(tracesum-describe ${describe_sources} "$<FILTER:$<TARGET_OBJECTS:tracesum>,EXCLUDE,/cli/main\\.c\\.>")
+add_executable(tracesum-describe ${describe_sources} ${command_objects})
 target_link_libraries(tracesum-describe PRIVATE tracesum_library)
 add_dependencies(tracesum-describe tracesum)
 

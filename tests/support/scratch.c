@@ -4,8 +4,12 @@
 #include "base/arena.h"
 
 #include <ftw.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <xxhash.h>
+
+enum { LARGEST_COLLECTED = 16 * 1024, MOST_COLLECTED_A_NAME = 24 };
 
 static tsm_arena kept;
 static const char *folder;
@@ -54,13 +58,33 @@ const char *tsm_test_path(const char *name)
     return tsm_test_printf("%s/%s", folder, name);
 }
 
-const char *tsm_test_write(const char *name, tsm_str content)
+static void write_file(const char *path, tsm_str content)
 {
-    const char *path = tsm_test_path(name);
     FILE *file = fopen(path, "wb");
     assert_non_null(file);
     assert_int_equal(fwrite(content.data, 1, content.size, file), content.size);
     assert_int_equal(fclose(file), 0);
+}
+
+/* For scripts/collect-fixtures. A loop over damaged copies writes one name many times, and only its first few count. */
+static void collect(const char *name, tsm_str content)
+{
+    static uint8_t times_written[1 << 12];
+    const char *collection = getenv("TSM_TEST_COLLECT");
+    if (!collection || content.size > LARGEST_COLLECTED)
+        return;
+    uint8_t *times = &times_written[XXH3_64bits(name, strlen(name)) % TSM_COUNT(times_written)];
+    if (*times < MOST_COLLECTED_A_NAME) {
+        ++*times;
+        write_file(tsm_test_printf("%s/%016" PRIx64, collection, XXH3_64bits(content.data, content.size)), content);
+    }
+}
+
+const char *tsm_test_write(const char *name, tsm_str content)
+{
+    const char *path = tsm_test_path(name);
+    write_file(path, content);
+    collect(name, content);
     return path;
 }
 
