@@ -1,6 +1,6 @@
 #include "support/target.h"
 
-#include "read/reader.h"
+#include "api/formats.h"
 #include "support/command.h"
 
 #include <stdlib.h>

@@ -51,6 +51,8 @@ static tsm_status blame(const tsm_source *source, const char *path, tsm_status s
     const char *damage = source->input ? tsm_input_damage(source->input) : NULL;
     if (damage && (status == TSM_UNSUPPORTED || status == TSM_TRUNCATED || status == TSM_CORRUPT))
         status = tsm_fail(err, TSM_CORRUPT, "%s", damage);
+    else if (status == TSM_UNSUPPORTED && source->input && tsm_input_is_utf16(source->input))
+        tsm_error_wrap(err, "it is text in UTF-16 (PowerShell's > makes that even of a binary trace, which ruins it)");
     tsm_error_wrap(err, "%s", path);
     return status;
 }
@@ -121,6 +123,9 @@ static tsm_status run_reader(tsm_source *source, relay *r, bool last, tsm_error 
     if (status == TSM_OK || pass.emitter->status != TSM_OK)
         status = tsm_emitter_flush(pass.emitter, err);
     tsm_emitter_free(pass.emitter);
+    /* A change explains whatever the reader made of the bytes. */
+    if (status == TSM_OK || status == TSM_TRUNCATED || status == TSM_CORRUPT)
+        TSM_TRY(tsm_input_check_unchanged(source->input, err));
     return status;
 }
 

@@ -2,7 +2,7 @@
 #ifndef TSM_API_SOURCE_H
 #define TSM_API_SOURCE_H
 
-#include "read/reader.h"
+#include "api/formats.h"
 
 #include <tracesum/options.h>
 

@@ -5,6 +5,7 @@
 #include <assert.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -125,8 +126,19 @@ static void *help(void *pipeline)
 static void start_helpers(tsm_pipeline *p)
 {
     size_t wanted = TSM_MIN(TSM_MIN(p->plan.threads, p->plan.slot_count), MOST_HELPERS + 1);
+    if (wanted < 2)
+        return;
+    /* The helpers inherit this mask, so that Ctrl-C reaches a thread that may be holding it back for a moment. */
+    sigset_t from_outside, before;
+    sigemptyset(&from_outside);
+    sigaddset(&from_outside, SIGINT);
+    sigaddset(&from_outside, SIGTERM);
+    sigaddset(&from_outside, SIGHUP);
+    sigaddset(&from_outside, SIGQUIT);
+    pthread_sigmask(SIG_BLOCK, &from_outside, &before);
     while (p->helper_count + 1 < wanted && pthread_create(&p->helpers[p->helper_count], NULL, help, p) == 0)
         p->helper_count++;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 tsm_status tsm_pipeline_start(const tsm_pipeline_plan *plan, tsm_pipeline **out, tsm_error *err)

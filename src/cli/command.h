@@ -79,6 +79,9 @@ typedef struct {
     /* Exactly one of these is set. */
     tsm_table_question *ask;
     tsm_paged_question *ask_pages;
+    /* Writes a file of its own kind. `options` are the invocation's, with warnings and progress going to the console.
+     */
+    tsm_status (*write)(const tsm_invocation *invocation, tsm_options *options, tsm_error *err);
     int (*run)(const tsm_invocation *invocation); /* Gives the exit status. */
     int (*stand_in)(int argc, char **argv);       /* Parses another tool's options itself, and prints its own help. */
 

@@ -85,6 +85,18 @@ static tsm_status check_bare_files(tsm_text_list files, tsm_error *err)
     return TSM_OK;
 }
 
+static int write_file(const tsm_command *command, const tsm_invocation *invocation)
+{
+    tsm_options options = invocation->options;
+    tsm_console console = {0};
+    tsm_error err;
+    if (!invocation->quiet)
+        tsm_console_attach(&console, &options);
+    tsm_status status = command->write(invocation, &options, &err);
+    tsm_console_clear(&console);
+    return tsm_exit_status(status, &err);
+}
+
 static int run_invocation(const tsm_command *command, bool named, const tsm_invocation *invocation)
 {
     tsm_error err;
@@ -99,6 +111,8 @@ static int run_invocation(const tsm_command *command, bool named, const tsm_invo
                                &err);
     if (!named && check_bare_files(invocation->files, &err) != TSM_OK)
         return tsm_exit_status(TSM_USAGE, &err);
+    if (command->write)
+        return write_file(command, invocation);
     return command->run ? command->run(invocation) : tsm_answer(command, invocation);
 }
 

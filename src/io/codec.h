@@ -1,5 +1,5 @@
-/* codec.h: what input.c needs of a decompressor. A codec decodes one member (a gzip member, a zstd frame, an xz
- * stream) at a time; whatever lies between and after the members is left to input.c. */
+/* codec.h: what decoder.c needs of a decompressor. A codec decodes one member (a gzip member, a zstd frame, an xz
+ * stream) at a time; whatever lies between and after the members is left to decoder.c. */
 #ifndef TSM_IO_CODEC_H
 #define TSM_IO_CODEC_H
 
@@ -10,12 +10,16 @@
 /* No codec needs more bytes than this to know its own members. */
 enum { TSM_CODEC_MAGIC_SIZE = 6 };
 
+/* That of `zstd --long=31`; xz writes none above 1.5 GiB. */
+#define TSM_CODEC_LARGEST_WINDOW ((uint64_t)1 << 31)
+
 typedef enum {
     TSM_CODEC_OK,
     TSM_CODEC_MEMBER_END,
     TSM_CODEC_DAMAGED,
     TSM_CODEC_BAD_CHECKSUM,
     TSM_CODEC_UNSUPPORTED,
+    TSM_CODEC_TOO_LARGE, /* Its window is past TSM_CODEC_LARGEST_WINDOW. */
     TSM_CODEC_NO_MEMORY,
 } tsm_codec_result;
 
@@ -43,9 +47,10 @@ typedef struct {
     /* Advances `flow`, which has room for output. OK with no advance means that it needs more input. */
     tsm_codec_result (*decode)(void *state, tsm_codec_flow *flow);
     void (*destroy)(void *state);
+    bool is_text; /* Its one member has no trailer, and may end after any character. */
 } tsm_codec;
 
-extern const tsm_codec tsm_gzip_codec, tsm_zstd_codec, tsm_xz_codec;
+extern const tsm_codec tsm_gzip_codec, tsm_zstd_codec, tsm_xz_codec, tsm_utf16_codec;
 /* For streams inside a file. They have no magic number, so its `starts_member` is NULL. */
 extern const tsm_codec tsm_zlib_codec;
 

@@ -114,5 +114,5 @@ static void destroy(void *state)
     free(self);
 }
 
-const tsm_codec tsm_gzip_codec = {"gzip", starts_member, create_gzip, begin, decode, destroy};
-const tsm_codec tsm_zlib_codec = {"zlib", NULL, create_zlib, begin, decode, destroy};
+const tsm_codec tsm_gzip_codec = {"gzip", starts_member, create_gzip, begin, decode, destroy, .is_text = false};
+const tsm_codec tsm_zlib_codec = {"zlib", NULL, create_zlib, begin, decode, destroy, .is_text = false};

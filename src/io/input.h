@@ -1,4 +1,4 @@
-/* input.h: the bytes of a file or a pipe, decompressed if they are gzip, zstd or xz.
+/* input.h: the bytes of a file or a pipe, decompressed if they are gzip, zstd or xz, and as UTF-8 if UTF-16.
  * Errors give the place and the cause; the caller adds the path. One thread at a time, unless a function says more. */
 #ifndef TSM_IO_INPUT_H
 #define TSM_IO_INPUT_H
@@ -21,6 +21,8 @@ tsm_str tsm_input_head(const tsm_input *input);
 TSM_MUST_USE tsm_status tsm_input_read(tsm_input *input, void *buffer, size_t capacity, size_t *got, tsm_error *err);
 /* Why reading ended early, such as "the gzip data is cut off at byte 100", or NULL. */
 const char *tsm_input_damage(const tsm_input *input);
+/* Fails if the file has shrunk or been written anew since it was opened. One that has only grown is unchanged. */
+TSM_MUST_USE tsm_status tsm_input_check_unchanged(const tsm_input *input, tsm_error *err);
 
 /* True for an uncompressed regular file, which tsm_input_read_at can read; `*size` is its size when it was opened. */
 bool tsm_input_is_plain_file(const tsm_input *input, uint64_t *size);
@@ -35,8 +37,9 @@ TSM_MUST_USE tsm_status tsm_input_rewind(tsm_input *input, tsm_error *err);
 /* Promises that there will be no more rewinds, which spares a pipe its copy. */
 void tsm_input_forgo_rewind(tsm_input *input);
 
-/* "gzip", "zstd", "xz" or NULL. */
+/* The outermost layer: "gzip", "zstd", "xz", "UTF-16" or NULL. */
 const char *tsm_input_compression(const tsm_input *input);
+bool tsm_input_is_utf16(const tsm_input *input);
 /* Stored bytes read in this pass, and in all (0 for a pipe). Safe while another thread reads. */
 void tsm_input_progress(const tsm_input *input, uint64_t *done, uint64_t *total);
 /* True if this is a regular file and `path` is a name of it, through whatever links. */

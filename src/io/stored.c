@@ -2,6 +2,7 @@
 
 #include "base/macros.h"
 #include "io/temporary.h"
+
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -11,8 +12,9 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <xxhash.h>
 
-enum { PIPE_CAPACITY = 1024 * 1024 };
+enum { PIPE_CAPACITY = 1024 * 1024, HASHED_END_SIZE = 1024 };
 
 static int open_for_reading(const char *path)
 {
@@ -24,6 +26,32 @@ static int open_for_reading(const char *path)
         fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     while (fd < 0 && errno == EINTR);
     return fd;
+}
+
+/* The file is known to have had these bytes. */
+static tsm_status read_exactly(int fd, uint64_t offset, char *buffer, size_t size, tsm_error *err)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t count = pread(fd, buffer + done, size - done, (off_t)(offset + done));
+        if (count > 0)
+            done += (size_t)count;
+        else if (count == 0)
+            return tsm_fail(err, TSM_IO, "the file shrank while it was being read: byte %" PRIu64 " is gone",
+                            offset + done);
+        else if (errno != EINTR)
+            return tsm_fail_errno(err, errno, "cannot read at byte %" PRIu64, offset + done);
+    }
+    return TSM_OK;
+}
+
+static tsm_status hash_ends(const tsm_stored *stored, uint64_t *hash, tsm_error *err)
+{
+    char ends[2 * HASHED_END_SIZE];
+    size_t size = (size_t)TSM_MIN(stored->size, HASHED_END_SIZE);
+    TSM_TRY(read_exactly(stored->fd, stored->start, ends, size, err));
+    TSM_TRY(read_exactly(stored->fd, stored->start + stored->size - size, ends + size, size, err));
+    *hash = XXH3_64bits(ends, 2 * size);
+    return TSM_OK;
 }
 
 tsm_status tsm_stored_open(tsm_stored *stored, const char *path, tsm_error *err)
@@ -50,7 +78,17 @@ tsm_status tsm_stored_open(tsm_stored *stored, const char *path, tsm_error *err)
     if (S_ISFIFO(info.st_mode)) /* Only for speed: the writer can run further ahead. */
         (void)fcntl(stored->fd, F_SETPIPE_SZ, PIPE_CAPACITY);
 #endif
-    return TSM_OK;
+    return stored->is_file ? hash_ends(stored, &stored->ends_hash, err) : TSM_OK;
+}
+
+/* A profiler that is run again truncates its file and may write past the old size before we next read. The time of
+ * change would not tell that from growth. */
+tsm_status tsm_stored_check_unchanged(const tsm_stored *stored, tsm_error *err)
+{
+    uint64_t hash = stored->ends_hash;
+    if (stored->is_file)
+        TSM_TRY(hash_ends(stored, &hash, err));
+    return hash == stored->ends_hash ? TSM_OK : tsm_fail(err, TSM_IO, "the file was rewritten while it was being read");
 }
 
 static void note_reached(tsm_stored *stored, uint64_t offset)
@@ -58,22 +96,6 @@ static void note_reached(tsm_stored *stored, uint64_t offset)
     uint64_t known = atomic_load_explicit(&stored->reached, memory_order_relaxed);
     while (known < offset && !atomic_compare_exchange_weak(&stored->reached, &known, offset)) {
     }
-}
-
-/* The file is known to have had these bytes. */
-static tsm_status read_exactly(int fd, uint64_t offset, char *buffer, size_t size, tsm_error *err)
-{
-    for (size_t done = 0; done < size;) {
-        ssize_t count = pread(fd, buffer + done, size - done, (off_t)(offset + done));
-        if (count > 0)
-            done += (size_t)count;
-        else if (count == 0)
-            return tsm_fail(err, TSM_IO, "the file shrank while it was being read: byte %" PRIu64 " is gone",
-                            offset + done);
-        else if (errno != EINTR)
-            return tsm_fail_errno(err, errno, "cannot read at byte %" PRIu64, offset + done);
-    }
-    return TSM_OK;
 }
 
 tsm_status tsm_stored_read_at(tsm_stored *stored, uint64_t offset, void *buffer, size_t capacity, size_t *got,
@@ -163,6 +185,7 @@ tsm_status tsm_stored_rewind(tsm_stored *stored, tsm_error *err)
                               tsm_temporary_folder());
     if (!stored->is_file && !stored->copying)
         return tsm_fail(err, TSM_IO, "the pipe cannot be read twice; name a file instead");
+    TSM_TRY(tsm_stored_check_unchanged(stored, err));
     stored->position = 0;
     stored->reached = 0;
     return TSM_OK;

@@ -16,6 +16,7 @@ typedef struct {
     dev_t device;
     ino_t inode;
     uint64_t start, size; /* Of a file. Standard input need not start at 0. */
+    uint64_t ends_hash;   /* Of a file's first and last bytes, as they were at opening. */
     uint64_t position;
     _Atomic uint64_t reached; /* The furthest byte read since the last rewind. */
 
@@ -32,6 +33,7 @@ TSM_MUST_USE tsm_status tsm_stored_read(tsm_stored *stored, void *buffer, size_t
 TSM_MUST_USE tsm_status tsm_stored_read_at(tsm_stored *stored, uint64_t offset, void *buffer, size_t capacity,
                                            size_t *got, tsm_error *err);
 TSM_MUST_USE tsm_status tsm_stored_rewind(tsm_stored *stored, tsm_error *err);
+TSM_MUST_USE tsm_status tsm_stored_check_unchanged(const tsm_stored *stored, tsm_error *err);
 void tsm_stored_forgo_rewind(tsm_stored *stored);
 void tsm_stored_close(tsm_stored *stored);
 

@@ -16,7 +16,7 @@ static void *create(void)
 
 static bool begin(void *state)
 {
-    return lzma_stream_decoder(state, UINT64_MAX, 0) == LZMA_OK;
+    return lzma_stream_decoder(state, TSM_CODEC_LARGEST_WINDOW, 0) == LZMA_OK;
 }
 
 static tsm_codec_result decode(void *state, tsm_codec_flow *flow)
@@ -36,6 +36,8 @@ static tsm_codec_result decode(void *state, tsm_codec_flow *flow)
         return TSM_CODEC_MEMBER_END;
     case LZMA_MEM_ERROR:
         return TSM_CODEC_NO_MEMORY;
+    case LZMA_MEMLIMIT_ERROR:
+        return TSM_CODEC_TOO_LARGE;
     case LZMA_OPTIONS_ERROR:
         return TSM_CODEC_UNSUPPORTED;
     default:
@@ -49,4 +51,4 @@ static void destroy(void *state)
     free(state);
 }
 
-const tsm_codec tsm_xz_codec = {"xz", starts_member, create, begin, decode, destroy};
+const tsm_codec tsm_xz_codec = {"xz", starts_member, create, begin, decode, destroy, .is_text = false};

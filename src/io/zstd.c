@@ -49,8 +49,9 @@ static tsm_codec_result explain(size_t code)
         return TSM_CODEC_NO_MEMORY;
     case ZSTD_error_dictionary_wrong:
     case ZSTD_error_frameParameter_unsupported:
-    case ZSTD_error_frameParameter_windowTooLarge:
         return TSM_CODEC_UNSUPPORTED;
+    case ZSTD_error_frameParameter_windowTooLarge:
+        return TSM_CODEC_TOO_LARGE;
     default:
         return TSM_CODEC_DAMAGED;
     }
@@ -88,4 +89,4 @@ static void destroy(void *state)
     free(self);
 }
 
-const tsm_codec tsm_zstd_codec = {"zstd", starts_member, create, begin, decode, destroy};
+const tsm_codec tsm_zstd_codec = {"zstd", starts_member, create, begin, decode, destroy, .is_text = false};

@@ -27,7 +27,9 @@ typedef struct {
     bool guesses; /* Its format has no magic number, so a file that it refuses is probably no trace at all. */
 } tsm_reader;
 
-/* TSM_UNSUPPORTED, with what the file seems to be instead, if no reader knows it. */
-TSM_MUST_USE tsm_status tsm_pick_reader(tsm_str head, const tsm_reader **out, tsm_error *err);
+/* NULL if no reader knows it. */
+const tsm_reader *tsm_find_reader(tsm_str head, bool may_guess);
+/* Only for a file with no content to go by. */
+bool tsm_has_trace_suffix(const char *path);
 
 #endif

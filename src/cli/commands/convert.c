@@ -1,5 +1,4 @@
 #include "cli/command.h"
-#include "cli/console.h"
 
 static const tsm_option options[] = {
     {"--output", "FILE", "The file to write: .pftrace, .json, .sqlite or .folded, compressed if .gz or .zst follows",
@@ -10,16 +9,9 @@ static const tsm_option options[] = {
     {0},
 };
 
-static int run(const tsm_invocation *invocation)
+static tsm_status convert(const tsm_invocation *invocation, tsm_options *chosen, tsm_error *err)
 {
-    tsm_options chosen = invocation->options;
-    tsm_console console = {0};
-    tsm_error err;
-    if (!invocation->quiet)
-        tsm_console_attach(&console, &chosen);
-    tsm_status status = tsm_convert(invocation->files, &chosen, invocation->write.format, &err);
-    tsm_console_clear(&console);
-    return tsm_exit_status(status, &err);
+    return tsm_convert(invocation->files, chosen, invocation->write.format, err);
 }
 
 const tsm_command tsm_convert_command = {
@@ -34,5 +26,5 @@ const tsm_command tsm_convert_command = {
                  {"A flame graph's input, weighed by device time", "--metric gpu trace.json -o gpu.folded"}},
     .options = options,
     .shared = {&tsm_choosing_options, &tsm_naming_options, &tsm_reading_options},
-    .run = run,
+    .write = convert,
 };

@@ -1,5 +1,4 @@
 #include "cli/command.h"
-#include "cli/console.h"
 
 #include <unistd.h>
 
@@ -15,23 +14,14 @@ static const tsm_option options[] = {
     {0},
 };
 
-static int run(const tsm_invocation *invocation)
+static tsm_status report(const tsm_invocation *invocation, tsm_options *chosen, tsm_error *err)
 {
-    tsm_options chosen = invocation->options;
-    tsm_console console = {0};
-    tsm_error err;
-    chosen.demangle |= !invocation->mangled;
-    if (!invocation->quiet)
-        tsm_console_attach(&console, &chosen);
-    tsm_status status;
-    if (!chosen.output && isatty(STDOUT_FILENO))
-        status = tsm_fail(&err, TSM_USAGE, "report needs -o FILE, such as -o report.html");
-    else if (chosen.versus.count == 0 && (chosen.metric || chosen.per || chosen.min_change || chosen.min_delta))
-        status = tsm_fail(&err, TSM_USAGE, "--metric, --per, --min-change and --min-delta need --vs");
-    else
-        status = tsm_report(invocation->files, &chosen, &err);
-    tsm_console_clear(&console);
-    return tsm_exit_status(status, &err);
+    if (!chosen->output && isatty(STDOUT_FILENO))
+        return tsm_fail(err, TSM_USAGE, "report needs -o FILE, such as -o report.html");
+    if (chosen->versus.count == 0 && (chosen->metric || chosen->per || chosen->min_change || chosen->min_delta))
+        return tsm_fail(err, TSM_USAGE, "--metric, --per, --min-change and --min-delta need --vs");
+    chosen->demangle |= !invocation->mangled;
+    return tsm_report(invocation->files, chosen, err);
 }
 
 const tsm_command tsm_report_command = {
@@ -43,5 +33,5 @@ const tsm_command tsm_report_command = {
                  {"With a comparison of two sets of runs", "main/ --vs branch/ -o report.html"}},
     .options = options,
     .shared = {&tsm_choosing_options, &tsm_naming_options, &tsm_reading_options},
-    .run = run,
+    .write = report,
 };

@@ -1,5 +1,4 @@
 #include "cli/command.h"
-#include "cli/console.h"
 
 #include <unistd.h>
 
@@ -9,20 +8,13 @@ static const tsm_option options[] = {
     {0},
 };
 
-static int run(const tsm_invocation *invocation)
+static tsm_status summarize(const tsm_invocation *invocation, tsm_options *chosen, tsm_error *err)
 {
-    tsm_options chosen = invocation->options;
-    tsm_console console = {0};
-    tsm_error err;
     if (invocation->output_is_dash && isatty(STDOUT_FILENO))
-        return tsm_exit_status(tsm_fail(&err, TSM_USAGE, "a summary is not text; give -o FILE or a pipe"), &err);
+        return tsm_fail(err, TSM_USAGE, "a summary is not text; give -o FILE or a pipe");
     if (invocation->output_is_dash)
-        chosen.output = "-";
-    if (!invocation->quiet)
-        tsm_console_attach(&console, &chosen);
-    tsm_status status = tsm_summarize(invocation->files, &chosen, &err);
-    tsm_console_clear(&console);
-    return tsm_exit_status(status, &err);
+        chosen->output = "-";
+    return tsm_summarize(invocation->files, chosen, err);
 }
 
 const tsm_command tsm_summarize_command = {
@@ -35,5 +27,5 @@ const tsm_command tsm_summarize_command = {
                  {"A baseline without the warm-up, with self time", "--self --frames 10: trace.json -o base.tsum"}},
     .options = options,
     .shared = {&tsm_choosing_options, &tsm_naming_options, &tsm_reading_options},
-    .run = run,
+    .write = summarize,
 };
