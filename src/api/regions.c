@@ -38,13 +38,11 @@ static tsm_status sum_by_function(tsm_profile *profile, function_totals *totals,
         return tsm_fail_memory(err);
     for (size_t name = 0; name < names; name++)
         totals->items[name].name = (uint32_t)name;
-    for (uint64_t instructions = 0;;) {
+    for (;;) {
         const tsm_region *region;
         TSM_TRY(tsm_profile_next(profile, &region, err));
         if (!region)
             return TSM_OK;
-        if ((instructions += region->instructions) > INT64_MAX)
-            return tsm_fail(err, TSM_LIMIT, "%s: the instructions pass 2^63", profile->path);
         for (const tsm_block_use *use = region->uses; use < region->uses + region->use_count; use++)
             totals->items[profile->blocks.list.items[use->block].function].instructions += use->instructions;
     }
@@ -75,14 +73,11 @@ static int by_instructions(const void *left, const void *right)
 
 static void add_functions(const tsm_profile *profile, function_totals *totals, size_t top, tsm_table *table)
 {
-    uint64_t whole = 0;
-    for (size_t i = 0; i < totals->count; i++)
-        whole += totals->items[i].instructions;
     qsort(totals->items, totals->count, sizeof *totals->items, by_instructions);
     for (size_t i = 0; i < TSM_MIN(totals->count, top ? top : 8) && totals->items[i].instructions > 0; i++) {
         const function_total *function = &totals->items[i];
         char share[TSM_NUMBER_ROOM];
-        *tsm_print_fixed(share, 100.0 * (double)function->instructions / (double)whole, 1) = '\0';
+        *tsm_print_fixed(share, 100.0 * (double)function->instructions / (double)profile->instructions, 1) = '\0';
         tsm_overview_say(table, "Functions",
                          function->name ? tsm_string_pool_get(&profile->blocks.names, function->name).data
                                         : "(unnamed)",

@@ -13,6 +13,7 @@ typedef struct {
     tsm_map chosen;
     tsm_profile profile;
     tsm_marker_list list;
+    size_t stale;
 } marker_question;
 
 static tsm_status parse_whole(const char *option, const char *text, int least, uint64_t *value, tsm_error *err)
@@ -100,13 +101,19 @@ static void keep_chosen(marker_question *q)
     q->list.count = kept;
 }
 
-static void warn(const marker_question *q, const tsm_options *options)
+static tsm_status warn(const marker_question *q, const tsm_options *options, tsm_error *err)
 {
     const tsm_profile *profile = &q->profile;
+    if (q->stale > 0)
+        tsm_warn(options, "%s: %zu %s not chosen now and still %s an earlier run's markers, which differ",
+                 options->out_dir, q->stale, q->stale == 1 ? "region is" : "regions are",
+                 q->stale == 1 ? "has" : "have");
     tsm_buf misfires = {0};
     tsm_describe_misfires(&q->list, &misfires);
-    if (misfires.size > 0)
-        tsm_warn(options, "%s: %s; --rule exact avoids that", profile->path, tsm_buf_text(&misfires));
+    const char *text = tsm_buf_text(&misfires);
+    tsm_status status = misfires.failed ? tsm_fail_memory(err) : TSM_OK;
+    if (*text)
+        tsm_warn(options, "%s: %s; --rule exact avoids that", profile->path, text);
     tsm_buf_free(&misfires);
     if (profile->threads > 1)
         tsm_warn(options, "%s: its %u threads interleave differently in each run, so no rule is exact", profile->path,
@@ -116,22 +123,24 @@ static void warn(const marker_question *q, const tsm_options *options)
     if (nominal > 0 && profile->region_count > 1 && (nominal / 2 > mean || nominal < mean - mean / 10))
         tsm_warn(options, "%s: --length is %" PRIu64 ", but its regions average %" PRIu64 " instructions",
                  profile->path, nominal, mean);
+    return status;
 }
 
 static tsm_status find_markers(tsm_request *request, marker_question *q, tsm_error *err)
 {
     const tsm_options *options = &request->options;
-    if (options->only)
-        TSM_TRY(tsm_read_chosen_regions(options->only, &q->chosen, err));
     TSM_TRY(tsm_profile_open(&q->profile, request->paths, options, 0, err));
     if (q->profile.format == TSM_SIMPOINT_PROFILE)
         return tsm_fail(err, TSM_NOT_APPLICABLE,
                         "%s: SimPoint vectors do not say when a block ran, so they give no markers; "
                         "'tracesum regions select' reads them",
                         q->profile.path);
+    if (options->only)
+        TSM_TRY(tsm_read_chosen_regions(options->only, &q->chosen, err));
     TSM_TRY(tsm_choose_markers(&q->profile, &q->plan, &q->list, err));
     TSM_TRY(check_chosen(q, options->only, err));
-    return options->out_dir ? tsm_write_marker_files(&q->profile, &q->list, &q->chosen, options, err) : TSM_OK;
+    return options->out_dir ? tsm_write_marker_files(&q->profile, &q->list, &q->chosen, options, &q->stale, err)
+                            : TSM_OK;
 }
 
 static tsm_status fill_table(tsm_request *request, marker_question *q, tsm_error *err)
@@ -144,7 +153,7 @@ static tsm_status fill_table(tsm_request *request, marker_question *q, tsm_error
     request->order.descending &= options->sort != NULL;
     TSM_TRY(find_markers(request, q, err));
     keep_chosen(q);
-    warn(q, options);
+    TSM_TRY(warn(q, options, err));
     TSM_TRY(tsm_rename_functions(request, &q->profile.blocks, err));
     tsm_marker_add_rows(request->table, &q->profile.blocks, &q->list);
     if (options->sort || options->top)

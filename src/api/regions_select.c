@@ -50,10 +50,17 @@ static tsm_status parse_view(const tsm_options *o, tsm_phase_view *view, tsm_err
     return TSM_OK;
 }
 
+static bool goes_on(void *profile)
+{
+    return tsm_profile_report_progress(profile);
+}
+
 static tsm_status prepare(select_question *q, tsm_error *err)
 {
     tsm_options *options = &q->request->options;
     TSM_TRY(parse_goal(options, &q->goal, err));
+    q->goal.goes_on = goes_on;
+    q->goal.context = &q->profile;
     TSM_TRY(parse_view(options, &q->view, err));
     tsm_phases_add_columns(&q->view, q->request->table);
     /* The rows follow the run, unless only the heaviest are wanted. */

@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "regions/small_file.h"
+#include "regions/sniff.h"
 
 #include <inttypes.h>
 
@@ -88,7 +89,7 @@ static tsm_status add_block(tsm_blocks *blocks, tsm_block block, tsm_str name, t
     if (block.size == 0 && blocks->source == TSM_NUGGET_TABLE)
         return tsm_fail(err, TSM_CORRUPT, "block %" PRIu64 " has no instructions", block.id);
     block.name = tsm_string_pool_intern(&blocks->names, name);
-    return tsm_blocks_add(blocks, block) && !blocks->names.failed ? TSM_OK : tsm_fail_memory(err);
+    return tsm_blocks_add(blocks, block, err);
 }
 
 static tsm_status read_bracket_line(tsm_blocks *blocks, tsm_str line, tsm_error *err)
@@ -106,10 +107,15 @@ static tsm_status read_bracket_line(tsm_blocks *blocks, tsm_str line, tsm_error 
     return TSM_OK;
 }
 
+/* Nugget leaves a name's commas bare, so a spreadsheet splits that row, and pads the others to match. */
 static tsm_status read_csv_line(tsm_blocks *blocks, tsm_str line, tsm_error *err)
 {
     tsm_block block = {0};
     tsm_str name;
+    while (tsm_str_ends(line, ","))
+        line.size--;
+    if (line.size == 0)
+        return TSM_OK;
     if (!take_last_number(&line, ',', &block.id) || !take_last_number(&line, ',', &block.size) ||
         !take_last_field(&line, ',', &name) || !take_last_number(&line, ',', &block.function_id))
         return tsm_fail(err, TSM_CORRUPT, "expected function,id,block,size,id, or the table is cut off");
@@ -128,27 +134,57 @@ static tsm_status read_map_line(tsm_blocks *blocks, tsm_str line, tsm_error *err
     return add_block(blocks, block, address, err);
 }
 
-tsm_block_source tsm_sniff_blocks(tsm_str head)
+static bool is_csv_header(tsm_str line)
 {
-    head = tsm_str_trim(head);
-    if (tsm_str_starts(head, BRACKET_LEGEND) || tsm_str_starts(head, CSV_HEADER) || opens_with_id(head, "["))
-        return TSM_NUGGET_TABLE;
-    return opens_with_id(head, "F:") ? TSM_VALGRIND_MAP : TSM_NO_TABLE;
+    return tsm_is_header(line, "FunctionName", "FunctionID", "BasicBlockName");
 }
 
-static tsm_status read_lines(tsm_blocks *blocks, tsm_str text, tsm_error *err)
+/* A log's "[12:30:45] started" opens as a function's line does, but is no item. */
+static bool is_function_line(tsm_str line)
 {
-    blocks->source = tsm_sniff_blocks(text);
-    tsm_status (*read_line)(tsm_blocks *, tsm_str, tsm_error *) = blocks->source == TSM_VALGRIND_MAP ? read_map_line
-                                                                  : tsm_str_starts(tsm_str_trim(text), CSV_HEADER)
-                                                                      ? read_csv_line
-                                                                      : read_bracket_line;
-    tsm_str line;
-    for (size_t number = 1; tsm_str_split(&text, '\n', &line); number++) {
-        line = tsm_str_trim(line);
-        if (line.size == 0 || tsm_str_starts(line, BRACKET_LEGEND) || tsm_str_starts(line, CSV_HEADER))
-            continue;
-        if (read_line(blocks, line, err) != TSM_OK) {
+    uint64_t id;
+    tsm_str name;
+    return opens_with_id(line, "[") && (!memchr(line.data, ']', line.size) || take_item(&line, &id, &name));
+}
+
+tsm_table_start tsm_find_table_start(tsm_str head)
+{
+    tsm_str line, rest = head;
+    bool is_first = true;
+    for (size_t before = 0; tsm_str_split(&rest, '\n', &line) && !memchr(line.data, '\0', line.size); before++) {
+        line = tsm_bare_text(line);
+        tsm_str text = tsm_str_skip(head, (size_t)(line.data - head.data));
+        /* Without a legend, nothing tells a log line from a damaged first line. */
+        if (tsm_str_starts(line, BRACKET_LEGEND) || is_csv_header(line) || (is_first && is_function_line(line)))
+            return (tsm_table_start){TSM_NUGGET_TABLE, before, text};
+        if (opens_with_id(line, "F:"))
+            return (tsm_table_start){TSM_VALGRIND_MAP, before, text};
+        is_first &= line.size == 0;
+    }
+    return (tsm_table_start){TSM_NO_TABLE, 0, head};
+}
+
+static tsm_status read_line(tsm_blocks *blocks, tsm_str line, bool is_csv, tsm_error *err)
+{
+    if (line.size == 0 || tsm_str_starts(line, BRACKET_LEGEND) || tsm_str_starts(line, CSV_HEADER))
+        return TSM_OK;
+    if (is_csv_header(line))
+        return tsm_fail(err, TSM_CORRUPT, "expected " TSM_PLAIN_CSV);
+    TSM_TRY(blocks->source == TSM_VALGRIND_MAP ? read_map_line(blocks, line, err)
+            : is_csv                           ? read_csv_line(blocks, line, err)
+                                               : read_bracket_line(blocks, line, err));
+    return blocks->names.failed ? tsm_fail_memory(err) : TSM_OK;
+}
+
+static tsm_status read_lines(tsm_blocks *blocks, tsm_error *err)
+{
+    tsm_table_start start = tsm_find_table_start(tsm_buf_str(&blocks->text));
+    blocks->source = start.source;
+    blocks->text.size = start.text.size;
+    tsm_str line, rest = {memmove(blocks->text.data, start.text.data, start.text.size), start.text.size};
+    bool is_csv = is_csv_header(rest);
+    for (size_t number = start.log_lines + 1; tsm_str_split(&rest, '\n', &line); number++) {
+        if (read_line(blocks, tsm_bare_text(line), is_csv, err) != TSM_OK) {
             tsm_error_wrap(err, "line %zu", number);
             return err->status;
         }
@@ -158,7 +194,7 @@ static tsm_status read_lines(tsm_blocks *blocks, tsm_str text, tsm_error *err)
 
 static bool is_table(tsm_str head)
 {
-    return tsm_sniff_blocks(head) != TSM_NO_TABLE;
+    return tsm_find_table_start(head).source != TSM_NO_TABLE;
 }
 
 tsm_status tsm_blocks_read(tsm_blocks *blocks, const char *path, tsm_error *err)
@@ -166,7 +202,7 @@ tsm_status tsm_blocks_read(tsm_blocks *blocks, const char *path, tsm_error *err)
     tsm_status status = tsm_read_small_file(path, is_table, "a block table of Nugget's or a block map of valgrind's",
                                             &blocks->text, err);
     if (status == TSM_OK)
-        status = read_lines(blocks, tsm_buf_str(&blocks->text), err);
+        status = read_lines(blocks, err);
     if (blocks->source != TSM_NUGGET_TABLE)
         tsm_buf_free(&blocks->text);
     if (status != TSM_OK)

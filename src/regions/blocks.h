@@ -9,6 +9,8 @@
 
 #define TSM_NO_BLOCK UINT32_MAX
 
+enum { TSM_MOST_BLOCKS = 8000000 };
+
 typedef struct {
     uint64_t id, function_id;
     uint64_t size;           /* In instructions. Only Nugget's tables give it; otherwise 0. */
@@ -21,7 +23,7 @@ typedef struct {
     TSM_VEC(tsm_block) list;
     tsm_string_pool names;
     tsm_block_source source;
-    tsm_buf text;                /* A Nugget table as it was read, since its passes want a copy. */
+    tsm_buf text;                /* A Nugget table from its first line on, since its passes want a copy. */
     TSM_VEC(uint32_t) small_ids; /* By id: one more than the index, or 0. */
     tsm_map large_ids;
 } tsm_blocks;
@@ -34,10 +36,16 @@ static inline uint32_t tsm_blocks_find(const tsm_blocks *blocks, uint64_t id)
     return (uint32_t)tsm_map_get(&blocks->large_ids, id, 0);
 }
 
-/* Appends a block whose id is new. False when out of memory. */
-bool tsm_blocks_add(tsm_blocks *blocks, tsm_block block);
-/* Which kind of table starts with these bytes. */
-tsm_block_source tsm_sniff_blocks(tsm_str head);
+typedef struct {
+    tsm_block_source source;
+    size_t log_lines; /* Before the table. */
+    tsm_str text;     /* From its first line on. */
+} tsm_table_start;
+
+/* Appends a block whose id is new. */
+TSM_MUST_USE tsm_status tsm_blocks_add(tsm_blocks *blocks, tsm_block block, tsm_error *err);
+/* Which kind of table these first bytes hold, and where. */
+tsm_table_start tsm_find_table_start(tsm_str head);
 /* Fills an empty `blocks` from either of Nugget's tables or from valgrind's map. Errors name the file and the line. */
 TSM_MUST_USE tsm_status tsm_blocks_read(tsm_blocks *blocks, const char *path, tsm_error *err);
 void tsm_blocks_free(tsm_blocks *blocks);

@@ -28,7 +28,7 @@ struct tsm_line_stream {
     bool drained;
     /* Only for the caller. */
     const chunk *current;
-    size_t next_line;
+    size_t next_line, log_lines;
     chunk slots[MOST_SLOTS];
 };
 
@@ -119,17 +119,19 @@ static void work(void *stream, size_t slot, uint64_t number)
         (void)tsm_fail_memory(&c->error);
 }
 
-tsm_status tsm_line_stream_open(tsm_input *input, tsm_line_parser *parse, unsigned threads, tsm_line_stream **out,
-                                tsm_error *err)
+tsm_status tsm_line_stream_open(tsm_input *input, tsm_line_parser *parse, size_t log_lines, size_t threads,
+                                tsm_line_stream **out, tsm_error *err)
 {
     tsm_line_stream *s = calloc(1, sizeof *s);
     if (!s)
         return tsm_fail_memory(err);
     s->input = input;
     s->parse = parse;
+    s->log_lines = log_lines;
+    threads = TSM_MIN(threads ? threads : tsm_available_cpus(), MOST_SLOTS);
     s->seekable = tsm_input_is_plain_file(input, &s->file_size);
-    size_t slot_count = threads > 1 ? TSM_MIN(3 * (size_t)threads, MOST_SLOTS) : 2;
-    tsm_pipeline_plan plan = {s, fill, work, .slot_count = slot_count, .threads = threads};
+    size_t slot_count = threads > 1 ? TSM_MIN(3 * threads, MOST_SLOTS) : 2;
+    tsm_pipeline_plan plan = {s, fill, work, .slot_count = slot_count, .threads = (unsigned)threads};
     tsm_status status = tsm_pipeline_start(&plan, &s->pipeline, err);
     if (status == TSM_OK)
         *out = s;
@@ -145,10 +147,11 @@ static tsm_status refuse_damage(const tsm_line_stream *s, uint64_t line, tsm_err
 
 static tsm_status give_line(tsm_line_stream *s, tsm_line_place *place, tsm_error *err)
 {
+    static const tsm_profile_line log_line = {.kind = TSM_LINE_IGNORED};
     const chunk *c = s->current;
-    place->line = &c->batch.lines.items[s->next_line++];
+    place->line = place->number++ < s->log_lines ? &log_line : &c->batch.lines.items[s->next_line];
     place->numbers = c->batch.numbers.items + place->line->first;
-    place->number++;
+    s->next_line++;
     place->unfinished = c->unfinished && s->next_line == c->batch.lines.count;
     if (c->damaged && (place->unfinished || place->line->kind == TSM_LINE_BAD))
         return refuse_damage(s, place->number, err);

@@ -15,8 +15,8 @@ typedef struct {
     bool new_chunk;  /* A moment to report progress. */
 } tsm_line_place;
 
-/* `input` is at its first byte. */
-TSM_MUST_USE tsm_status tsm_line_stream_open(tsm_input *input, tsm_line_parser *parse, unsigned threads,
+/* `input` is at its first byte, and its first `log_lines` are ignored. With 0 `threads`, every CPU is used. */
+TSM_MUST_USE tsm_status tsm_line_stream_open(tsm_input *input, tsm_line_parser *parse, size_t log_lines, size_t threads,
                                              tsm_line_stream **out, tsm_error *err);
 /* Advances `*place`, which starts zeroed. What it points to is borrowed until the next call. Bad syntax and damaged
  * compression are errors that name the line. */

@@ -3,38 +3,44 @@
 #include "io/folder.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <sys/stat.h>
 
+/* Only the best fits count: a timing run's file, that of a thread too short for one region, and notes that quote a
+ * profile or a table can all lie beside the one that is meant. */
+typedef enum { NO_FIT, LOOSE_FIT, CLOSE_FIT } fit;
+
 typedef struct {
-    bool (*wanted)(tsm_str head);
+    fit (*judge)(tsm_str head);
     tsm_arena *arena;
+    fit best;
     size_t count;
     const char *paths[2]; /* The first two in natural order. */
     bool failed;
 } search;
 
-static bool is_profile(tsm_str head)
+static fit fit_as_profile(tsm_str head)
 {
-    return tsm_sniff_profile(head) != TSM_NOT_A_PROFILE;
+    tsm_profile_start start = tsm_find_profile_start(head);
+    return start.format == TSM_NOT_A_PROFILE           ? NO_FIT
+           : start.has_vectors && start.log_lines == 0 ? CLOSE_FIT
+                                                       : LOOSE_FIT;
 }
 
-/* A timing run's file, and that of a thread too short for one region, lie beside the profile that is meant. */
-static bool has_vectors(tsm_str head)
+static fit fit_as(tsm_block_source source, tsm_str head)
 {
-    tsm_profile_format format = tsm_sniff_profile(head);
-    if (format == TSM_SIMPOINT_PROFILE)
-        return tsm_str_starts(head, "T") || tsm_str_contains(head, TSM_STR("\nT"));
-    return format != TSM_NOT_A_PROFILE && !tsm_str_contains(head, TSM_STR("\nTime:"));
+    tsm_table_start start = tsm_find_table_start(head);
+    return start.source != source ? NO_FIT : start.log_lines == 0 ? CLOSE_FIT : LOOSE_FIT;
 }
 
-static bool is_nugget_table(tsm_str head)
+static fit fit_as_nugget_table(tsm_str head)
 {
-    return tsm_sniff_blocks(head) == TSM_NUGGET_TABLE;
+    return fit_as(TSM_NUGGET_TABLE, head);
 }
 
-static bool is_valgrind_map(tsm_str head)
+static fit fit_as_valgrind_map(tsm_str head)
 {
-    return tsm_sniff_blocks(head) == TSM_VALGRIND_MAP;
+    return fit_as(TSM_VALGRIND_MAP, head);
 }
 
 static bool is_before(const char *path, const char *other)
@@ -42,8 +48,12 @@ static bool is_before(const char *path, const char *other)
     return !other || tsm_str_compare_natural(tsm_str_of(path), tsm_str_of(other)) < 0;
 }
 
-static void keep(search *s, const char *path)
+static void keep(search *s, const char *path, fit found)
 {
+    if (found == NO_FIT || found < s->best)
+        return;
+    if (found > s->best)
+        *s = (search){s->judge, s->arena, found, .failed = s->failed};
     const char *copy = tsm_arena_copy(s->arena, tsm_str_of(path)).data;
     s->failed |= !copy;
     s->count++;
@@ -60,11 +70,14 @@ static void consider(search *s, const char *path)
 {
     struct stat about;
     tsm_input *input;
-    tsm_error unheeded;
-    if (stat(path, &about) != 0 || !S_ISREG(about.st_mode) || tsm_input_open(path, &input, &unheeded) != TSM_OK)
+    tsm_error failure;
+    if (stat(path, &about) != 0 || !S_ISREG(about.st_mode))
         return;
-    if (s->wanted(tsm_input_head(input)))
-        keep(s, path);
+    if (tsm_input_open(path, &input, &failure) != TSM_OK) {
+        s->failed |= failure.status == TSM_NO_MEMORY;
+        return;
+    }
+    keep(s, path, s->judge(tsm_input_head(input)));
     tsm_input_close(input);
 }
 
@@ -100,8 +113,10 @@ static void search_beside(search *s, const char *profile)
     const char *name = folder.size > 0 ? tsm_arena_copy(s->arena, folder).data : ".";
     s->failed |= !name;
     DIR *entries = name ? opendir(name) : NULL;
-    if (!entries)
+    if (!entries) {
+        s->failed |= errno == ENOMEM;
         return;
+    }
     for (const struct dirent *entry; (entry = readdir(entries));) {
         if (strstr(entry->d_name, ".txt") || strstr(entry->d_name, ".csv"))
             consider_joined(s, folder, entry->d_name, TSM_STR(""), "");
@@ -150,12 +165,9 @@ static tsm_status conclude(const search *s, const char *place, const char *thing
 
 tsm_status tsm_locate_profile(const char *folder, tsm_arena *arena, const char **path, tsm_error *err)
 {
-    search s = {has_vectors, .arena = arena};
+    search s = {fit_as_profile, .arena = arena};
     TSM_TRY(search_below(&s, folder, err));
-    s.wanted = is_profile;
-    if (s.count == 0)
-        TSM_TRY(search_below(&s, folder, err));
-    if (s.count == 0)
+    if (s.count == 0 && !s.failed)
         return tsm_fail(err, TSM_NOT_APPLICABLE, "%s: the folder holds no basic-block profile", folder);
     return conclude(&s, folder, "profiles", "name one", path, err);
 }
@@ -163,7 +175,7 @@ tsm_status tsm_locate_profile(const char *folder, tsm_arena *arena, const char *
 tsm_status tsm_locate_table(const char *profile, tsm_profile_format format, const char *folder, tsm_arena *arena,
                             const char **table, tsm_error *err)
 {
-    search s = {format == TSM_SIMPOINT_PROFILE ? is_valgrind_map : is_nugget_table, .arena = arena};
+    search s = {format == TSM_SIMPOINT_PROFILE ? fit_as_valgrind_map : fit_as_nugget_table, .arena = arena};
     if (format == TSM_SIMPOINT_PROFILE)
         search_for_twin(&s, profile);
     else

@@ -1,6 +1,5 @@
 #include "regions/marker_files.h"
 
-#include "api/source.h"
 #include "base/number.h"
 #include "regions/owned_folder.h"
 #include "regions/small_file.h"
@@ -22,7 +21,7 @@ typedef struct {
 
 static bool starts_with_digit(tsm_str head)
 {
-    head = tsm_str_trim(head);
+    head = tsm_bare_text(head);
     return head.size > 0 && head.data[0] >= '0' && head.data[0] <= '9';
 }
 
@@ -30,13 +29,16 @@ static tsm_status parse_selection(tsm_str text, tsm_map *regions, tsm_error *err
 {
     tsm_str line;
     for (uint64_t number = 1; tsm_str_split(&text, '\n', &line); number++) {
-        line = tsm_str_trim(line);
+        line = tsm_bare_text(line);
         tsm_str word = {line.data, 0};
         while (word.size < line.size && line.data[word.size] != ' ' && line.data[word.size] != '\t')
             word.size++;
         int64_t region;
         if (word.size > 0 && (!tsm_parse_int(word, &region) || region < 0))
             return tsm_fail(err, TSM_CORRUPT, "line %" PRIu64 ": expected a region's number", number);
+        if (word.size > 0 && region >= TSM_MOST_REGIONS)
+            return tsm_fail(err, TSM_NOT_APPLICABLE, "line %" PRIu64 ": no profile has a region %" PRId64, number,
+                            region);
         if (word.size > 0 && !tsm_map_put(regions, (uint64_t)region, 0, number))
             return tsm_fail_memory(err);
     }
@@ -140,22 +142,18 @@ static tsm_status claim_and_write(writer *w, tsm_str json_text, const tsm_marker
     TSM_TRY(put_all(w, &json, list, chosen, err));
     TSM_TRY(tsm_owned_folder_commit(&w->folder, err));
     w->claiming = false;
-    TSM_TRY(put_all(w, &json, list, chosen, err));
-    if (w->stale > 0)
-        tsm_warn(options, "%s: %zu %s not chosen now and still %s an earlier run's markers, which differ",
-                 options->out_dir, w->stale, w->stale == 1 ? "region is" : "regions are",
-                 w->stale == 1 ? "has" : "have");
-    return TSM_OK;
+    return put_all(w, &json, list, chosen, err);
 }
 
 tsm_status tsm_write_marker_files(const tsm_profile *profile, const tsm_marker_list *list, const tsm_map *chosen,
-                                  const tsm_options *options, tsm_error *err)
+                                  const tsm_options *options, size_t *stale, tsm_error *err)
 {
     writer w = {profile, .table = tsm_owned_file_of(table_name(profile), tsm_buf_str(&profile->blocks.text))};
     tsm_buf json = {0};
     add_json(&json, &profile->blocks, list);
     tsm_status status =
         json.failed ? tsm_fail_memory(err) : claim_and_write(&w, tsm_buf_str(&json), list, chosen, options, err);
+    *stale = w.stale;
     tsm_owned_folder_close(&w.folder);
     tsm_buf_free(&w.lines);
     tsm_buf_free(&json);

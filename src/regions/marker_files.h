@@ -14,8 +14,10 @@ static inline bool tsm_region_is_chosen(const tsm_map *regions, uint64_t region)
 }
 
 /* Writes, under `options->out_dir`, the JSON of every region and a folder for each chosen one. If a file that it did
- * not write is in the way, it writes nothing. */
+ * not write is in the way, it writes nothing. `*stale` counts the regions that are not chosen and still have an earlier
+ * run's markers, which differ. */
 TSM_MUST_USE tsm_status tsm_write_marker_files(const tsm_profile *profile, const tsm_marker_list *list,
-                                               const tsm_map *chosen, const tsm_options *options, tsm_error *err);
+                                               const tsm_map *chosen, const tsm_options *options, size_t *stale,
+                                               tsm_error *err);
 
 #endif

@@ -181,15 +181,13 @@ static void slide_warmup(chooser *c)
 
 static tsm_status choose_each(chooser *c, tsm_profile *profile, tsm_marker_list *list, tsm_error *err)
 {
-    for (uint64_t instructions = 0;;) {
+    for (;;) {
         const tsm_region *region;
         TSM_TRY(tsm_profile_next(profile, &region, err));
         if (!region)
             return TSM_OK;
         if (region->use_count == 0)
             continue;
-        if ((instructions += region->instructions) > INT64_MAX) /* No count is larger. */
-            return tsm_fail(err, TSM_LIMIT, "%s: the instructions pass 2^63", profile->path);
         if (c->plan->rule == TSM_RULE_NUGGET)
             rank_new_blocks(c, region);
         if (!tsm_vec_push(list, choose_all(c, region)) || !remember(c, region))

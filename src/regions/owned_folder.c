@@ -1,5 +1,6 @@
 #include "regions/owned_folder.h"
 
+#include "io/held_signals.h"
 #include "io/output.h"
 #include "regions/small_file.h"
 
@@ -44,6 +45,8 @@ tsm_status tsm_owned_folder_open(tsm_owned_folder *folder, const char *root, tsm
     *folder = (tsm_owned_folder){.root = root};
     const char *path = path_of(folder, LEDGER);
     struct stat about;
+    if (folder->path.failed)
+        return tsm_fail_memory(err);
     if (lstat(path, &about) != 0) {
         tsm_buf_add_text(&folder->ledger, LEDGER_HEADING);
         return errno == ENOENT ? TSM_OK : tsm_fail_errno(err, errno, "%s", root);
@@ -58,7 +61,7 @@ tsm_status tsm_owned_folder_open(tsm_owned_folder *folder, const char *root, tsm
             !tsm_map_put(&folder->written, hash_of(line), strtoull(hash.data, NULL, 16), 0))
             return tsm_fail_memory(err);
     }
-    return TSM_OK;
+    return folder->ledger.failed ? tsm_fail_memory(err) : TSM_OK;
 }
 
 static bool was_written(const tsm_owned_folder *folder, const char *name, uint64_t hash)
@@ -72,8 +75,10 @@ static bool read_existing(tsm_owned_folder *folder, const char *path, size_t siz
     folder->existing.size = 0;
     char *room = tsm_buf_room(&folder->existing, size);
     FILE *file = room ? fopen(path, "rbe") : NULL;
-    if (!file)
+    if (!file) {
+        folder->existing.failed |= errno == ENOMEM;
         return false;
+    }
     folder->existing.size = fread(room, 1, size, file);
     (void)fclose(file);
     return folder->existing.size == size;
@@ -96,8 +101,14 @@ static standing standing_of(tsm_owned_folder *folder, const tsm_owned_file *file
     return !is_link && was_written(folder, file->name, hash_of(existing)) ? OURS : FOREIGN;
 }
 
+static tsm_status check_memory(const tsm_owned_folder *folder, tsm_error *err)
+{
+    return folder->ledger.failed || folder->path.failed || folder->existing.failed ? tsm_fail_memory(err) : TSM_OK;
+}
+
 static tsm_status refuse(const tsm_owned_folder *folder, const tsm_owned_file *file, tsm_error *err)
 {
+    TSM_TRY(check_memory(folder, err));
     return tsm_fail(err, TSM_IO,
                     "%s/%s: something that tracesum did not write, or that has changed since, is in the way; move it "
                     "or choose another --out-dir",
@@ -111,7 +122,7 @@ tsm_status tsm_owned_folder_claim(tsm_owned_folder *folder, const tsm_owned_file
         return refuse(folder, file, err);
     if (found != SAME && !was_written(folder, file->name, file->hash))
         tsm_buf_printf(&folder->ledger, "%016" PRIx64 " %s\n", file->hash, file->name);
-    return folder->ledger.failed || folder->path.failed ? tsm_fail_memory(err) : TSM_OK;
+    return check_memory(folder, err);
 }
 
 bool tsm_owned_folder_is_stale(tsm_owned_folder *folder, const tsm_owned_file *file)
@@ -144,18 +155,33 @@ static tsm_status write_whole(const char *path, tsm_str text, tsm_error *err)
 tsm_status tsm_owned_folder_commit(tsm_owned_folder *folder, tsm_error *err)
 {
     char *path = path_of(folder, LEDGER);
-    if (folder->path.failed)
-        return tsm_fail_memory(err);
+    TSM_TRY(check_memory(folder, err));
     TSM_TRY(make_folders(path, 1, err));
     return write_whole(path, tsm_buf_str(&folder->ledger), err);
 }
 
-static bool link_to_twin(const tsm_owned_folder *folder, const char *twin, const char *path)
+/* A link cannot replace a file, so it is made beside it and renamed: the old file stays if either step fails. */
+static bool link_over(const char *source, const char *beside, const char *path)
 {
-    tsm_buf source = {0};
+    sigset_t held = tsm_hold_signals();
+    bool linked = link(source, beside) == 0;
+    if (linked && !(linked = rename(beside, path) == 0))
+        unlink(beside);
+    tsm_release_signals(&held);
+    return linked;
+}
+
+/* If memory runs out the names are empty, so this only fails. */
+static bool link_to_twin(const tsm_owned_folder *folder, const char *twin, const char *path, bool replaces)
+{
+    tsm_buf source = {0}, beside = {0};
     tsm_buf_printf(&source, "%s/%s", folder->root, twin);
-    bool linked = link(tsm_buf_text(&source), path) == 0;
+    if (replaces)
+        tsm_buf_printf(&beside, "%s/.tracesum-%ld-link", folder->root, (long)getpid());
+    bool linked = replaces ? link_over(tsm_buf_text(&source), tsm_buf_text(&beside), path)
+                           : link(tsm_buf_text(&source), path) == 0;
     tsm_buf_free(&source);
+    tsm_buf_free(&beside);
     return linked;
 }
 
@@ -165,12 +191,11 @@ tsm_status tsm_owned_folder_write(tsm_owned_folder *folder, const tsm_owned_file
     *fresh = false;
     standing found = standing_of(folder, file);
     char *path = path_of(folder, file->name);
-    if (folder->path.failed)
-        return tsm_fail_memory(err);
+    TSM_TRY(check_memory(folder, err));
     if (found == SAME || found == FOREIGN)
         return found == SAME ? TSM_OK : refuse(folder, file, err);
     TSM_TRY(make_folders(path, strlen(folder->root) + 1, err));
-    if (twin && (found == ABSENT || unlink(path) == 0) && link_to_twin(folder, twin, path))
+    if (twin && link_to_twin(folder, twin, path, found == OURS))
         return TSM_OK;
     *fresh = true;
     return write_whole(path, file->text, err);

@@ -1,39 +1,8 @@
-/* profile.c: tells the formats apart, and opens a profile with its table. */
+/* profile.c: opens a profile with its table. */
 #include "regions/locate.h"
 #include "regions/reading.h"
 
 #include <sys/stat.h>
-
-static bool is_vector(tsm_str line)
-{
-    if (!tsm_str_starts(line, "T"))
-        return false;
-    line = tsm_str_trim(tsm_str_skip(line, 1));
-    size_t at = 1;
-    while (at < line.size && line.data[at] >= '0' && line.data[at] <= '9')
-        at++;
-    return at > 1 && line.data[0] == ':' && at < line.size && line.data[at] == ':';
-}
-
-tsm_profile_format tsm_sniff_profile(tsm_str head)
-{
-    if (tsm_str_starts(tsm_str_trim(head), "Region: "))
-        return TSM_DENSE_PROFILE;
-    if (tsm_str_starts(head, "type,region,thread"))
-        return TSM_SPARSE_PROFILE;
-    for (tsm_str line; tsm_str_split(&head, '\n', &line) && !memchr(line.data, '\0', line.size);) {
-        if (is_vector(line) || tsm_str_starts(line, "#   Total intervals:"))
-            return TSM_SIMPOINT_PROFILE;
-    }
-    return TSM_NOT_A_PROFILE;
-}
-
-const char *tsm_describe_profile_format(tsm_profile_format format)
-{
-    return format == TSM_DENSE_PROFILE    ? "a dense Nugget profile"
-           : format == TSM_SPARSE_PROFILE ? "a sparse Nugget profile"
-                                          : "a SimPoint profile";
-}
 
 static tsm_status refuse_format(const tsm_profile *profile, tsm_error *err)
 {
@@ -42,7 +11,7 @@ static tsm_status refuse_format(const tsm_profile *profile, tsm_error *err)
     return tsm_fail(err, TSM_UNSUPPORTED, "%s: line 1: %s", profile->path,
                     tsm_input_damage(input) ? tsm_input_damage(input)
                     : head.size == 0        ? "the file is empty, so it has no regions"
-                    : tsm_sniff_blocks(head) != TSM_NO_TABLE
+                    : tsm_find_table_start(head).source != TSM_NO_TABLE
                         ? "this is a block table; give the profile, and this file after --blocks"
                         : "not a basic-block profile of Nugget's, gem5's or valgrind's");
 }
@@ -78,10 +47,12 @@ static tsm_status read_table(tsm_profile *profile, tsm_error *err)
 static tsm_status prepare(tsm_profile *profile, const char *folder, unsigned flags, tsm_error *err)
 {
     tsm_profile_reader *r = profile->reader;
-    profile->format = tsm_sniff_profile(tsm_input_head(r->input));
+    tsm_profile_start start = tsm_find_profile_start(tsm_input_head(r->input));
+    profile->format = start.format;
+    r->log_lines = start.log_lines;
     if (profile->format == TSM_NOT_A_PROFILE)
         return refuse_format(profile, err);
-    if (!(flags & TSM_PROFILE_REWINDS) && profile->format != TSM_SPARSE_PROFILE)
+    if (profile->format != TSM_SPARSE_PROFILE)
         tsm_input_forgo_rewind(r->input);
     TSM_TRY(find_table(profile, folder, flags, err));
     if (profile->table_path)
@@ -98,10 +69,15 @@ static tsm_status create(tsm_profile *profile, const tsm_options *options, tsm_e
     return TSM_OK;
 }
 
+static bool is_piped(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
 static void name_file(tsm_profile *profile, const char *file)
 {
     profile->reader->file = file;
-    profile->path = strcmp(file, "-") == 0 ? "standard input" : file;
+    profile->path = is_piped(file) ? "standard input" : file;
 }
 
 tsm_status tsm_profile_open(tsm_profile *profile, tsm_text_list paths, const tsm_options *options, unsigned flags,
@@ -111,11 +87,10 @@ tsm_status tsm_profile_open(tsm_profile *profile, tsm_text_list paths, const tsm
     if (paths.count != 1)
         return tsm_fail(err, TSM_USAGE, "give one profile, not %zu files; its table follows --blocks", paths.count);
     const char *file = paths.items[0], *folder = NULL;
-    bool piped = strcmp(file, "-") == 0;
-    if (piped && options->blocks && strcmp(options->blocks, "-") == 0)
+    if (is_piped(file) + is_piped(options->blocks) + is_piped(options->only) > 1)
         return tsm_fail(err, TSM_USAGE, "standard input can be read only once");
     struct stat about;
-    if (!piped && stat(file, &about) == 0 && S_ISDIR(about.st_mode)) {
+    if (!is_piped(file) && stat(file, &about) == 0 && S_ISDIR(about.st_mode)) {
         folder = file;
         TSM_TRY(tsm_locate_profile(folder, &profile->reader->paths, &file, err));
     }

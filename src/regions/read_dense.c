@@ -67,13 +67,9 @@ static tsm_status read_thread(tsm_profile *profile, tsm_error *err)
 {
     tsm_profile_reader *r = profile->reader;
     TSM_TRY(check_thread(profile, err));
-    uint64_t any_count = 0;
-    for (const uint64_t *item = r->place.numbers, *end = item + r->place.line->count; item < end; item += 3) {
+    for (const uint64_t *item = r->place.numbers, *end = item + r->place.line->count; item < end; item += 3)
         TSM_TRY(tsm_profile_add_use(profile, item[0], item[1], item[2], err));
-        any_count |= item[1];
-    }
     r->threads_listed++;
-    r->region.threads += any_count > 0;
     return tsm_profile_advance(profile, err);
 }
 
@@ -87,5 +83,6 @@ tsm_status tsm_read_dense_region(tsm_profile *profile, bool *found, tsm_error *e
     do {
         TSM_TRY(read_thread(profile, err));
     } while (r->place.line ? r->place.line->kind != TSM_LINE_REGION : r->threads_listed < profile->threads);
+    tsm_profile_weigh_region(profile);
     return TSM_OK;
 }

@@ -5,11 +5,13 @@ tsm_status tsm_read_sparse_lengths(tsm_profile *profile, tsm_error *err)
 {
     tsm_profile_reader *r = profile->reader;
     TSM_TRY(tsm_profile_begin_lines(profile, tsm_skim_sparse_line, err));
-    if (!r->place.line && r->place.number == 1)
+    if (!r->place.line && r->place.number == r->log_lines + 1)
         return tsm_fail_line(err, TSM_NOT_APPLICABLE, r->place.number, "the profile has a header and no regions");
     if (!r->place.line)
         return tsm_fail_line(err, TSM_TRUNCATED, r->place.number,
                              "the file is cut off: it ends without the row region_inst");
+    if (r->place.line->count > TSM_MOST_REGIONS)
+        return tsm_fail_line(err, TSM_LIMIT, r->place.number, "there are more than %d regions", TSM_MOST_REGIONS);
     if (!tsm_vec_extend(&r->lengths, r->place.line->count + 1))
         return tsm_fail_memory(err);
     r->lengths.count = r->place.line->count;
@@ -40,6 +42,8 @@ static tsm_status read_thread(tsm_profile *profile, tsm_error *err)
 {
     tsm_profile_reader *r = profile->reader;
     tsm_profile_line first = *r->place.line;
+    if (first.count > TSM_MOST_BLOCKS)
+        return tsm_fail_line(err, TSM_LIMIT, r->place.number, "there are more than %d blocks", TSM_MOST_BLOCKS);
     if (!tsm_vec_reserve(&r->rows, 2 * first.count + 1))
         return tsm_fail_memory(err);
     uint64_t *counts = r->rows.items, *stamps = counts + first.count;
@@ -53,7 +57,6 @@ static tsm_status read_thread(tsm_profile *profile, tsm_error *err)
     for (size_t i = 0; i < first.count; i++)
         TSM_TRY(tsm_profile_add_use(profile, r->place.numbers[i], counts[i], stamps[i], err));
     r->threads_listed++;
-    r->region.threads += first.count > 0;
     return tsm_profile_advance(profile, err);
 }
 
@@ -83,5 +86,6 @@ tsm_status tsm_read_sparse_region(tsm_profile *profile, bool *found, tsm_error *
     r->region.length = r->lengths.items[number];
     while (r->place.line && r->place.line->label == number)
         TSM_TRY(read_thread(profile, err));
+    tsm_profile_weigh_region(profile);
     return r->lengths_unfinished && number + 1 == r->lengths.count ? check_last_length(r, err) : TSM_OK;
 }

@@ -1,6 +1,10 @@
 #include "regions/syntax.h"
 
-#include <string.h>
+#include "regions/sniff.h"
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
 
 #define TAKE(at, literal) (memcmp(*(at), literal, sizeof(literal) - 1) == 0 && (*(at) += sizeof(literal) - 1))
 
@@ -137,6 +141,14 @@ const char *tsm_parse_dense_line(const char *at, tsm_profile_line *line, tsm_lin
     return at;
 }
 
+/* A spreadsheet pads every row to the longest. */
+static const char *skip_padding(const char *at)
+{
+    while (*at == ',')
+        at++;
+    return at;
+}
+
 static const char *parse_list(const char *at, tsm_profile_line *line, tsm_line_batch *batch)
 {
     static const char expected[] = "whole numbers with commas between them";
@@ -145,13 +157,22 @@ static const char *parse_list(const char *at, tsm_profile_line *line, tsm_line_b
         if (!number || !take_number(&at, number))
             return refuse(line, at, expected);
     }
-    while (*at == ',') /* A spreadsheet pads every row to the longest. */
-        at++;
-    return finish(line, at, expected);
+    return finish(line, skip_padding(at), expected);
+}
+
+static tsm_str rest_of_line(const char *at)
+{
+    const char *end = at;
+    while (*end != '\n')
+        end++;
+    return (tsm_str){at, (size_t)(end - at)};
 }
 
 const char *tsm_skim_sparse_line(const char *at, tsm_profile_line *line, tsm_line_batch *batch)
 {
+    if ((*at == 't' || *at == '"') && !TAKE(&at, "type,") &&
+        tsm_is_header(rest_of_line(at), "type", "region", "thread"))
+        return refuse(line, at, TSM_PLAIN_CSV);
     if (!TAKE(&at, "region_inst,N/A,N/A") && !TAKE(&at, "region_inst,,"))
         return at;
     line->kind = TSM_LINE_LENGTHS;
@@ -169,19 +190,125 @@ const char *tsm_parse_sparse_line(const char *at, tsm_profile_line *line, tsm_li
     else if (TAKE(&at, "bb_id,"))
         line->kind = TSM_LINE_IDS;
     else
-        return finish(line, at, "a row of type bbv, csv, bb_id or region_inst");
+        return finish(line, skip_padding(at), "a row of type bbv, csv, bb_id or region_inst");
     if (!take_number(&at, &line->label) || !TAKE(&at, ",") || !take_number(&at, &line->thread))
         return refuse(line, at, "a region and a thread");
     return parse_list(at, line, batch);
 }
 
+#if defined(__x86_64__)
+#define AVX2 __attribute__((target("avx2,bmi,bmi2")))
+
+/* A bit for each of 64 bytes. */
+typedef struct {
+    uint64_t colons, blanks, others; /* The others are neither digits nor colons. */
+} byte_classes;
+
+AVX2 TSM_INLINE byte_classes classify(const char *at)
+{
+    byte_classes found = {0};
+#pragma GCC unroll 2
+    for (int half = 0; half < 64; half += 32) {
+        __m256i text = _mm256_loadu_si256((const __m256i *)(at + half));
+        /* This makes the digits and the colon, which follows '9', the eleven lowest signed bytes. */
+        __m256i lowered = _mm256_add_epi8(text, _mm256_set1_epi8(128 - '0'));
+        found.colons |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(text, _mm256_set1_epi8(':')))
+                        << half;
+        found.blanks |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(text, _mm256_set1_epi8(' ')))
+                        << half;
+        found.others |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi8(lowered, _mm256_set1_epi8(-118)))
+                        << half;
+    }
+    return found;
+}
+
+/* Each word holds up to eight digits, with zeros before them. */
+AVX2 TSM_INLINE void convert_pair(uint64_t first, uint64_t second, uint64_t *numbers)
+{
+    __m128i digits = _mm_and_si128(_mm_set_epi64x((int64_t)second, (int64_t)first), _mm_set1_epi8(15));
+    digits = _mm_madd_epi16(_mm_maddubs_epi16(digits, _mm_set1_epi16(1 << 8 | 10)), _mm_set1_epi32(1 << 16 | 100));
+    digits = _mm_add_epi64(_mm_mul_epu32(digits, _mm_set1_epi64x(10000)), _mm_srli_epi64(digits, 32));
+    _mm_storeu_si128((__m128i *)numbers, digits);
+}
+
+/* Takes ":id:value " items while each has at most eight digits a number and another item after it. The colons say where
+ * an item starts, so none waits for the numbers of the one before. Gives how many numbers it wrote. */
+AVX2 static size_t take_usual_items(const char **from, uint64_t *numbers, size_t room)
+{
+    enum { AT_ONCE = 3 }; /* Nearly always in 64 bytes, so the inner loop's end is predicted. */
+    const char *at = *from;
+    size_t count = 0;
+    for (bool usual = true; usual && count + 2 * AT_ONCE <= room;) {
+        byte_classes c = classify(at);
+        /* Blanks may only lead up to a colon, and nothing else may come between items. */
+        uint64_t faults = (c.others & ~c.blanks) | (c.blanks << 1 & ~(c.others | c.colons));
+        uint64_t start = 0, sound = _tzcnt_u64(faults);
+#pragma GCC unroll 3
+        for (int i = 0; i < AT_ONCE; i++) {
+            uint64_t middle = _tzcnt_u64(_blsr_u64(c.colons)),
+                     next = _tzcnt_u64(c.colons = _blsr_u64(_blsr_u64(c.colons)));
+            uint64_t id_size = middle - start - 1,
+                     value_size = _tzcnt_u64((c.blanks | c.colons) >> start) + start - middle - 1;
+            if (next >= sound || ((id_size - 1) | (value_size - 1)) >= 8) {
+                usual = i > 0;
+                break;
+            }
+            convert_pair(load_word(at + start + 1) << (64 - 8 * id_size),
+                         load_word(at + middle + 1) << (64 - 8 * value_size), numbers + count);
+            count += 2;
+            start = next;
+        }
+        at += start;
+    }
+    *from = at;
+    return count;
+}
+
+/* `at` is at an item's first colon, and stays at one. */
+TSM_INLINE void add_usual_items(const char **at, tsm_line_batch *batch)
+{
+    enum { ROOM = 1024 };
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2"))
+        return;
+    uint64_t *numbers = add_numbers(batch, ROOM);
+    if (numbers)
+        batch->numbers.count -= ROOM - take_usual_items(at, numbers, ROOM);
+}
+#else
+#define add_usual_items(at, batch) ((void)0)
+#endif
+
+static bool is_letter(char c)
+{
+    return (c | 32) >= 'a' && (c | 32) <= 'z';
+}
+
+/* A time of day has a digit before its colons. */
+static bool holds_item(const char *start)
+{
+    for (const char *at = start; *at != '\n'; at++) {
+        const char *rest = at + 1;
+        uint64_t id;
+        if (*at == '\0' || (*at == ':' && (at == start || at[-1] == ' ' || at[-1] == 'T') && take_number(&rest, &id) &&
+                            *rest == ':' && is_digit(rest[1])))
+            return true;
+    }
+    return false;
+}
+
 const char *tsm_parse_simpoint_line(const char *at, tsm_profile_line *line, tsm_line_batch *batch)
 {
     static const char expected[] = ":id:value items";
-    if (!TAKE(&at, "T") || (*at >= 'a' && *at <= 'z')) /* A word, such as "Total", starts a comment. */
+    at = skip_blanks(at);
+    if (*at != 'T' || is_letter(at[1])) { /* A word, such as "Total", starts a comment. */
+        if (*at != '#' && holds_item(at))
+            line->kind = TSM_LINE_STRAY;
         return at;
+    }
     line->kind = TSM_LINE_VECTOR;
-    for (at = skip_blanks(at); TAKE(&at, ":"); at = skip_blanks(at)) {
+    for (at = skip_blanks(at + 1); *at == ':'; at = skip_blanks(at)) {
+        add_usual_items(&at, batch);
+        at++;
         uint64_t *numbers = add_numbers(batch, 2);
         if (!numbers || !take_number(&at, &numbers[0]) || !TAKE(&at, ":") || !take_number(&at, &numbers[1]))
             return refuse(line, at, expected);
@@ -195,6 +322,7 @@ void tsm_parse_lines(tsm_line_parser *parse, const char *text, const char *end, 
     batch->failed = !tsm_vec_reserve(&batch->numbers, 1);
     for (const char *at = text; at < end && !batch->failed; at++) {
         tsm_profile_line line = {.first = batch->numbers.count};
+        (void)TAKE(&at, TSM_BYTE_ORDER_MARK); /* Files that were joined each bring their own. */
         at = parse(at, &line, batch);
         line.count = batch->numbers.count - line.first;
         if (!tsm_vec_push(&batch->lines, line))

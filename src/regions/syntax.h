@@ -22,6 +22,7 @@ typedef enum {
     TSM_LINE_LENGTHS,
     /* SimPoint. */
     TSM_LINE_VECTOR, /* Id and instructions of each block. */
+    TSM_LINE_STRAY,  /* Holds items or a NUL, but does not start as a vector. */
 } tsm_line_kind;
 
 /* Every number fits in an int64_t. */

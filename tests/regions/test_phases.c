@@ -216,6 +216,37 @@ TSM_TEST(threads_change_nothing)
     free_run(r);
 }
 
+/* Not a best answer, only the one that every processor and compiler must reach: a fused multiply-add changes it. */
+TSM_TEST(every_processor_gives_the_same_bits)
+{
+    run *r = random_run(7, 300, 6, 100);
+    tsm_phases p = find(r, (tsm_phase_goal){.rule = TSM_K_GIVEN, .max_k = 4, .sample_size = 60, .fit_weights = true});
+    tsm_buf text = {0};
+    for (size_t i = 0; i < p.count; i++)
+        tsm_buf_printf(&text, "%zu %a, ", p.items[i].row, p.items[i].weight);
+    assert_string_equal(tsm_test_keep(&text).data, "PIN");
+    tsm_phases_free(&p);
+    free_run(r);
+}
+
+static bool goes_on_once(void *calls)
+{
+    return ++*(int *)calls == 1;
+}
+
+TSM_TEST(a_search_can_be_stopped)
+{
+    run *r = random_run(4, 30, 7, 60);
+    int calls = 0;
+    tsm_phase_goal goal = {.rule = TSM_K_FOR_ERROR, .threads = 1, .goes_on = goes_on_once, .context = &calls};
+    tsm_phases phases;
+    tsm_error err;
+    assert_int_equal(tsm_phases_find(&r->matrix, &goal, &phases, &err), TSM_STOPPED);
+    assert_int_equal(calls, 2);
+    tsm_phases_free(&phases);
+    free_run(r);
+}
+
 TSM_TEST(the_automatic_k_is_the_number_of_phases)
 {
     for (size_t kinds = 1; kinds < 12; kinds += 3) {
@@ -295,6 +326,8 @@ int main(void)
         cmocka_unit_test(a_sample_keeps_one_odd_region_among_thousands),
         cmocka_unit_test(more_clusters_than_one_panel_holds),
         cmocka_unit_test(threads_change_nothing),
+        cmocka_unit_test(every_processor_gives_the_same_bits),
+        cmocka_unit_test(a_search_can_be_stopped),
         cmocka_unit_test(the_automatic_k_is_the_number_of_phases),
         cmocka_unit_test(a_target_gets_the_smallest_k_that_meets_it),
         cmocka_unit_test(fitted_weights_beat_every_point_of_a_grid),

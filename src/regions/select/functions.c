@@ -32,8 +32,7 @@ static void rank(part top[MOST_SHOWN], part next, const tsm_blocks *blocks)
 
 static bool find_top(part top[MOST_SHOWN], const tsm_matrix *matrix, size_t row, const tsm_blocks *blocks)
 {
-    size_t names = tsm_string_pool_count(&blocks->names);
-    part *named = calloc(names, sizeof *named);
+    part *named = calloc(tsm_string_pool_count(&blocks->names), sizeof *named);
     if (!named)
         return false;
     for (tsm_shares s = tsm_matrix_shares(matrix, row); s.at < s.end; s.at++) {
@@ -43,8 +42,11 @@ static bool find_top(part top[MOST_SHOWN], const tsm_matrix *matrix, size_t row,
         else
             named[block->function] = (part){block, named[block->function].share + s.at->share};
     }
-    for (size_t name = 0; name < names; name++)
-        rank(top, named[name], blocks);
+    for (tsm_shares s = tsm_matrix_shares(matrix, row); s.at < s.end; s.at++) {
+        part *whole = &named[blocks->list.items[matrix->columns.items[s.at->column].block].function];
+        rank(top, *whole, blocks);
+        *whole = (part){0};
+    }
     free(named);
     return true;
 }

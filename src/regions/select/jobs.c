@@ -31,7 +31,8 @@ bool tsm_run_jobs(unsigned threads, size_t count, void (*work)(void *context, si
                               .fill = job_exists,
                               .work = run_job,
                               .slot_count = TSM_MIN(count + 2, MOST_SLOTS),
-                              .threads = (unsigned)TSM_MAX(TSM_MIN(threads, count), 1)};
+                              .threads = (unsigned)TSM_MAX(TSM_MIN(threads, count), 1),
+                              .chunks_are_long = true};
     tsm_pipeline *pipeline;
     tsm_error ignored;
     if (tsm_pipeline_start(&plan, &pipeline, &ignored) != TSM_OK)

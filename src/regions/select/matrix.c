@@ -1,7 +1,7 @@
 #include "regions/select/matrix.h"
 
-/* Keeps the sums of rounded shares, and of rounded weights, within their types. */
-enum { MOST_ITEMS = 1 << 28 };
+_Static_assert(TSM_MOST_REGIONS < 1 << 28 && TSM_MOST_BLOCKS < 1 << 28,
+               "the sums of rounded weights, and of rounded shares, must stay within their types");
 
 enum { SMALLEST_SLAB = 1 << 12, LARGEST_SLAB = 1 << 22 };
 
@@ -54,10 +54,6 @@ tsm_status tsm_matrix_add(tsm_matrix *m, const tsm_region *region, tsm_error *er
 {
     if (region->instructions == 0)
         return TSM_OK;
-    if (region->instructions > INT64_MAX - m->instructions)
-        return tsm_fail(err, TSM_LIMIT, "the instructions add up to more than 63 bits can hold");
-    if (m->rows.count >= MOST_ITEMS || region->use_count >= MOST_ITEMS)
-        return tsm_fail(err, TSM_LIMIT, "more than %d regions, or blocks in one region", MOST_ITEMS);
     tsm_matrix_row row = {.shares = take_room(m, region->use_count),
                           .count = (uint32_t)region->use_count,
                           .region = region->number,
@@ -71,15 +67,13 @@ tsm_status tsm_matrix_add(tsm_matrix *m, const tsm_region *region, tsm_error *er
 tsm_status tsm_matrix_read(tsm_matrix *m, tsm_profile *profile, tsm_error *err)
 {
     const tsm_region *region;
-    tsm_status status = TSM_OK;
     do {
         TSM_TRY(tsm_profile_next(profile, &region, err));
-    } while (region && (status = tsm_matrix_add(m, region, err)) == TSM_OK);
-    if (status == TSM_OK && m->rows.count == 0)
-        status = tsm_fail(err, TSM_NOT_APPLICABLE, "no region holds an instruction");
-    if (status != TSM_OK)
-        tsm_error_wrap(err, "%s", profile->path);
-    return status;
+    } while (region && tsm_matrix_add(m, region, err) == TSM_OK);
+    if (!region)
+        return TSM_OK;
+    tsm_error_wrap(err, "%s", profile->path);
+    return err->status;
 }
 
 void tsm_matrix_free(tsm_matrix *m)

@@ -32,7 +32,7 @@ typedef struct {
 } tsm_matrix;
 
 TSM_MUST_USE tsm_status tsm_matrix_add(tsm_matrix *matrix, const tsm_region *region, tsm_error *err);
-/* Adds every region of a profile that was just opened. On success there is a row. */
+/* Adds every region of a profile that was just opened, with its table if it is Nugget's. On success there is a row. */
 TSM_MUST_USE tsm_status tsm_matrix_read(tsm_matrix *matrix, tsm_profile *profile, tsm_error *err);
 void tsm_matrix_free(tsm_matrix *matrix);
 

@@ -140,6 +140,8 @@ static void weigh_after_swap(tsm_medoids *m, uint32_t slot, uint32_t candidate)
         m->wanted[i] =
             (tsm_mix_term){tsm_field_candidate_row(m->field, i == slot ? candidate : m->chosen[i]), m->weights[i]};
     for (size_t point = 0; point < count; point++) {
+        if (TSM_LIKELY(distances[point] > nearest[point].distance && nearest[point].slot != slot))
+            continue;
         tsm_neighbour rival = nearest[point].slot == slot ? second[point] : nearest[point];
         uint32_t owner = is_closer((tsm_neighbour){distances[point], slot}, rival) ? slot : rival.slot;
         if (owner != nearest[point].slot) {

@@ -16,7 +16,9 @@ typedef struct {
 typedef struct {
     const tsm_matrix *matrix;
     unsigned threads;
+    /* Only the columns that a lane holds are stored, so that they fit a cache. The others share the first, of zeros. */
     tsm_lanes_of_shares *columns;
+    uint32_t column_count, *place_of; /* By column of the matrix. */
     uint32_t sums[TSM_PANEL_LANES];
     bool portable; /* No AVX2. */
 } tsm_panel;

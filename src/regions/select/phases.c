@@ -24,6 +24,7 @@ typedef struct {
     tsm_field all, sample;
     const tsm_field *paired; /* Whichever of the two has the distances of all its pairs. */
     size_t max_k;
+    bool stopped;
 } finder;
 
 static bool prepare(finder *f, const tsm_matrix *matrix)
@@ -39,8 +40,11 @@ static bool prepare(finder *f, const tsm_matrix *matrix)
     return tsm_field_measure_all_pairs(paired, &f->panel);
 }
 
-static bool search(const finder *f, const tsm_field *field, tsm_search_plan plan, size_t k, tsm_found *found)
+static bool search(finder *f, const tsm_field *field, tsm_search_plan plan, size_t k, tsm_found *found)
 {
+    f->stopped = f->goal->goes_on && !f->goal->goes_on(f->goal->context);
+    if (f->stopped)
+        return false;
     plan.k = k;
     plan.threads = f->panel.threads;
     tsm_found_free(found);
@@ -144,7 +148,7 @@ tsm_status tsm_phases_find(const tsm_matrix *matrix, const tsm_phase_goal *goal,
     tsm_field_free(&f.all);
     tsm_field_free(&f.sample);
     tsm_panel_close(&f.panel);
-    return done ? TSM_OK : tsm_fail_memory(err);
+    return done ? TSM_OK : f.stopped ? tsm_fail(err, TSM_STOPPED, "stopped") : tsm_fail_memory(err);
 }
 
 void tsm_phases_free(tsm_phases *phases)

@@ -20,7 +20,9 @@ typedef struct {
     double target_error;
     bool fit_weights;
     unsigned threads;
-    size_t sample_size; /* More rows than this are first clustered through a sample. */
+    size_t sample_size;             /* More rows than this are first clustered through a sample. */
+    bool (*goes_on)(void *context); /* If set, it is asked between searches, on the calling thread. */
+    void *context;
 } tsm_phase_goal;
 
 typedef struct {
