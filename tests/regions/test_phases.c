@@ -224,7 +224,9 @@ TSM_TEST(every_processor_gives_the_same_bits)
     tsm_buf text = {0};
     for (size_t i = 0; i < p.count; i++)
         tsm_buf_printf(&text, "%zu %a, ", p.items[i].row, p.items[i].weight);
-    assert_string_equal(tsm_test_keep(&text).data, "PIN");
+    assert_string_equal(
+        tsm_test_keep(&text).data,
+        "226 0x1.702efeb1eb49dp-2, 203 0x1.0b60e3c2d67a8p-2, 16 0x1.9000103402b2fp-3, 56 0x1.78e02ae279c55p-3, ");
     tsm_phases_free(&p);
     free_run(r);
 }
