@@ -26,6 +26,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
+# Fusing a * b + c, as compilers do on ARM, would change the last digits of results.
+add_compile_options(-ffp-contract=off)
 if(TRACESUM_WERROR)
     add_compile_options(-Werror)
 endif()

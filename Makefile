@@ -2,6 +2,11 @@
 #   make           build/tracesum
 #   make demo      install what is missing, build, and analyse an example trace
 #   make test      install what is missing, build, and run the tests
+#   make test-sanitized  the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+#   make test-threads  the tests under ThreadSanitizer
+#   make test-arm  cross-compile for 64-bit ARM, and run the tests under qemu-user; needs Debian or Ubuntu
+#   make test-faults  every fault on every stored input, and every file that the tests write cut at every byte
+#   make coverage  the share of lines that the tests run
 #   make fuzz      fuzz every parser, such as: make fuzz FUZZ_FLAGS='--seconds 60 chrome'; needs clang
 #   make lint      formatting and static analysis
 #   make web       rebuild web/dist/report.html, the page of `report`; needs Node
@@ -18,11 +23,16 @@ JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
 BENCH_FLAGS ?=
 FUZZ_FLAGS ?=
+CTEST_FLAGS ?=
 PREFIX ?= /usr/local
 
 # No generator is named, so an existing build keeps its own.
 configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 compile = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
+
+quick_to_compile = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG='-O1 -g1'
+# Without ISA-L, so that the zlib path is tested too.
+sanitized = BUILD=build/sanitize CMAKE_FLAGS="-DTRACESUM_SANITIZE=address,undefined -DTRACESUM_ISAL=OFF $(quick_to_compile)"
 
 can_run_dask = $(or $(PYTHON),$(shell command -v micromamba))
 no_dask = Dask was not measured: that needs micromamba, or PYTHON set to an interpreter that has it.
@@ -33,7 +43,7 @@ define build_program
 endef
 
 .PHONY: all demo test fuzz lint web test-web bench clean
-.PHONY: build-tests install package test-python bench-dask
+.PHONY: test-sanitized build-sanitized test-threads test-arm test-faults coverage build-tests install package test-python bench-dask
 .NOTPARALLEL:
 
 all:
@@ -50,7 +60,35 @@ build-tests:
 	@$(compile)
 
 test: build-tests
-	@cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure
+	@cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure $(CTEST_FLAGS)
+
+test-sanitized:
+	@$(MAKE) --no-print-directory test $(sanitized)
+
+build-sanitized:
+	@$(MAKE) --no-print-directory build-tests $(sanitized)
+
+# The other parts of a replay use one thread, and the recorder's driver is not built for the sanitizer.
+test-threads:
+	@TSM_REPLAY=threads $(MAKE) --no-print-directory test BUILD=build/threads CTEST_FLAGS='-E test_record' \
+	    CMAKE_FLAGS="-DTRACESUM_SANITIZE=thread $(quick_to_compile)"
+
+test-arm:
+	@scripts/packages install build test arm
+	@scripts/arm-sysroot build/arm/sysroot
+	@$(MAKE) --no-print-directory test BUILD=build/arm \
+	    CMAKE_FLAGS="-DCMAKE_TOOLCHAIN_FILE=cmake/arm.cmake -DTRACESUM_WERROR=ON"
+
+test-faults: build-sanitized
+	@scripts/collect-fixtures
+	@scripts/replay-all $(JOBS) build/sanitize
+
+coverage:
+	@scripts/packages install coverage
+	@rm -rf build/coverage
+	@$(MAKE) --no-print-directory test BUILD=build/coverage \
+	    CMAKE_FLAGS="-DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG='-O0 --coverage -fprofile-update=atomic'"
+	@gcovr -j $(JOBS) --filter src/ --filter record/ --print-summary --output build/coverage/lines.txt build/coverage
 
 fuzz:
 	@scripts/packages install build test fuzz

@@ -1,10 +1,11 @@
-/* replay.c: runs a target's stored inputs whole, on several threads, cut at every byte, and with each allocation
- * failing in turn. See docs/testing.md. */
+/* replay.c: runs a target's stored inputs whole, on several threads, in a foreign locale, cut at every byte, and
+ * with each allocation failing in turn. See docs/testing.md. */
 #include "io/folder.h"
 #include "support/allocator.h"
 #include "support/command.h"
 #include "support/target.h"
 
+#include <locale.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -104,6 +105,26 @@ static void try_threads(size_t command)
     tsm_outcome_free(&several);
 }
 
+/* The program never sets a locale, but one that uses the library may. Turkish has a decimal comma, and its own
+ * capital for "i". */
+static bool set_foreign_locale(void)
+{
+    setenv("LOCPATH", TSM_LOCALE_DIR, 1);
+    return setlocale(LC_ALL, "tr_TR.UTF-8") && setlocale(LC_MESSAGES, "C");
+}
+
+static void try_locale(size_t command)
+{
+    tsm_outcome plain = try_whole(command);
+    set_foreign_locale();
+    tsm_outcome abroad =
+        try((tsm_command_run){.line = tsm_target_command(command), .cpus = 1}, "in Turkish, threads:", 1);
+    setlocale(LC_ALL, "C");
+    require_same(&plain, &abroad, "the answer depends on the locale");
+    tsm_outcome_free(&plain);
+    tsm_outcome_free(&abroad);
+}
+
 static void try_cuts(const stored_input *input, size_t command, size_t first, size_t step)
 {
     set_input(input);
@@ -161,6 +182,19 @@ static void replay_threads(input_list *inputs)
         set_input(&inputs->items[i]);
         for (size_t command = 0; command < tsm_target_command_count(); command++)
             try_threads(command);
+    }
+}
+
+static void replay_locale(input_list *inputs)
+{
+    bool has_locale = set_foreign_locale();
+    setlocale(LC_ALL, "C");
+    if (!has_locale)
+        puts("The locale was not tried: localedef could not build it.");
+    for (size_t i = 0; has_locale && i < inputs->count; i++) {
+        set_input(&inputs->items[i]);
+        for (size_t command = 0; command < tsm_target_command_count(); command++)
+            try_locale(command);
     }
 }
 
@@ -224,6 +258,8 @@ int main(int argc, char **argv)
     load_inputs(&files, &inputs);
     if (is_chosen("threads"))
         replay_threads(&inputs);
+    if (is_chosen("locale"))
+        replay_locale(&inputs);
     if (is_chosen("cuts"))
         replay_cuts(&inputs);
     if (is_chosen("allocations"))

@@ -19,7 +19,8 @@ typedef struct {
 
     /* Callbacks run on the calling thread. A warning is one line that names its file. */
     void (*on_warning)(void *context, const char *message);
-    /* `total` is 0 when it is unknown. Return false to stop with TSM_STOPPED. */
+    /* `total` is 0 when it is unknown. Return false to stop with TSM_STOPPED.
+     * While SQL runs, for a query or an export, `path` is "SQL" and both numbers are 0. */
     bool (*on_progress)(void *context, const char *path, uint64_t bytes_done, uint64_t total);
     void *context;
     /* A file that the caller is about to replace. It is an error if it is one of the traces. */

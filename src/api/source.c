@@ -123,6 +123,8 @@ static tsm_status run_reader(tsm_source *source, relay *r, bool last, tsm_error 
     if (status == TSM_OK || pass.emitter->status != TSM_OK)
         status = tsm_emitter_flush(pass.emitter, err);
     tsm_emitter_free(pass.emitter);
+    if (status == TSM_NO_MEMORY && source->trace->excess) /* A reader cannot tell a limit from that. */
+        status = tsm_trace_check(source->trace, err);
     /* A change explains whatever the reader made of the bytes. */
     if (status == TSM_OK || status == TSM_TRUNCATED || status == TSM_CORRUPT)
         TSM_TRY(tsm_input_check_unchanged(source->input, err));

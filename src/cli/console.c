@@ -100,9 +100,11 @@ static bool runs_in_background(void)
 static void draw_progress(const char *path, uint64_t done, uint64_t total)
 {
     tsm_buf text = {0}, line = {0};
-    tsm_buf_add_text(&text, "reading ");
+    bool runs_sql = done == 0 && total == 0 && strcmp(path, "SQL") == 0;
+    tsm_buf_add_text(&text, runs_sql ? "running " : "reading ");
     tsm_add_visible(&text, tsm_str_of(path));
-    tsm_buf_printf(&text, ": %llu MB", (unsigned long long)(done / 1000000));
+    if (!runs_sql)
+        tsm_buf_printf(&text, ": %llu MB", (unsigned long long)(done / 1000000));
     if (total > 0)
         tsm_buf_printf(&text, ", %d%%", (int)(100 * (tsm_u128)TSM_MIN(done, total) / total));
     size_t width = screen_of(STDERR_FILENO).ws_col - 1u;

@@ -163,7 +163,7 @@ TSM_TEST(a_closed_pipe_ends_quietly)
 
 TSM_TEST(the_c_example_prints_the_same_table)
 {
-    tsm_test_run run = tsm_test_spawn((const char *const[]){TSM_TEST_BUILD_DIR "/example-stats", "t.json", NULL});
+    tsm_test_run run = tsm_test_spawn((const char *const[]){TSM_TEST_PROGRAM_DIR "/example-stats", "t.json", NULL});
     const char *table = tsm_test_clean_output(tsm_test_shell("LC_ALL=C $TRACESUM stats t.json"));
     assert_string_equal(tsm_test_clean_output(run), tsm_test_printf("%s\n2 spans in 2 rows\n", table));
 }

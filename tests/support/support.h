@@ -12,7 +12,7 @@
 
 #include "base/buf.h"
 
-#define TSM_TEST_PROGRAM TSM_TEST_BUILD_DIR "/tracesum"
+#define TSM_TEST_PROGRAM TSM_TEST_PROGRAM_DIR "/tracesum"
 #define TSM_TEST(name) static void name(void **state __attribute__((unused)))
 
 #define tsm_assert_ok(call, err) \

@@ -1,0 +1,12 @@
+# Cross-compiles for 64-bit ARM against build/arm/sysroot, and runs the result under qemu-user: see `make test-arm`.
+get_filename_component(arm_root ${CMAKE_CURRENT_LIST_DIR}/../build/arm/sysroot ABSOLUTE)
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+set(CMAKE_C_FLAGS_INIT "-isystem ${arm_root}/usr/include")
+set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L ${arm_root})
+set(CMAKE_FIND_ROOT_PATH ${arm_root})
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(ENV{PKG_CONFIG_LIBDIR} ${arm_root}/usr/lib/aarch64-linux-gnu/pkgconfig)
+set(ENV{PKG_CONFIG_SYSROOT_DIR} ${arm_root})
