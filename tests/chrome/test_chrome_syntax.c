@@ -1,6 +1,8 @@
 /* The forms that a file can take, the faults that are read past, and the files that are refused. */
 #include "transcript.h"
 
+#include "read/log/log.h"
+
 #define A "{'ph':'X','name':'a','ts':1,'dur':2}"
 #define B "{'ph':'X','name':'b','ts':3,'dur':4}"
 #define BOTH "host a 1000+2000\nhost b 3000+4000\n"
@@ -165,6 +167,92 @@ TSM_TEST(endless_nesting_is_damage)
     tsm_assert_contains(t.problems, "lost: 1 stretch");
 }
 
+TSM_TEST(a_trace_is_found_among_the_lines_of_a_log)
+{
+    static const char *const forms[] = {"[\n" A ",\n" B "]", "{'x':1,\n'traceEvents':[" A "," B "]}", A "\n" B};
+    const char *log = "[INFO] begin {}\r\n{'level':'warn'}\n[]\n{braces\n";
+    for (size_t i = 0; i < TSM_COUNT(forms); i++) {
+        const char *path = tsm_test_json("run.log", tsm_test_printf("%s%s\n[INFO] done\n", log, forms[i]));
+        assert_true(tsm_chrome_sniff(tsm_test_read(path)));
+        for (size_t chunk_size = 0; chunk_size < 9; chunk_size++) {
+            transcript t = transcribe(path, (reading_plan){.chunk_size = chunk_size});
+            assert_string_equal(t.spans, BOTH);
+            assert_string_equal(
+                t.problems, tsm_test_printf("lost: the text before the trace, which begins at byte 45, was skipped\n"
+                                            "lost: 1 stretch of text is no event and was skipped (at byte %zu)\n",
+                                            46 + strlen(forms[i])));
+        }
+    }
+    assert_false(tsm_chrome_sniff(TSM_STR("def f():\n    return [{\"ph\": \"X\", \"ts\": 1}]\n")));
+    assert_int_equal(read_json("notes\n[{'a':'ph'}]\n", 0).status, TSM_UNSUPPORTED);
+}
+
+static tsm_status read_log(const tsm_pass *pass, size_t chunk_size __attribute__((unused)), tsm_error *err)
+{
+    return tsm_log_read(pass, err);
+}
+
+TSM_TEST(a_log_may_be_far_longer_than_what_is_sniffed)
+{
+    /* The search reads a mebibyte at a time, and the trace lies across that edge. */
+    const char *log = repeated("still waiting...\n", 61680);
+    reading_plan plan = {.read = read_log, .chunk_size = 1};
+    transcript t = transcribe(tsm_test_json("json.log", tsm_test_printf("%s[%20s" A "," B "]", log, "")), plan);
+    assert_string_equal(t.spans, BOTH);
+    t = transcribe(tsm_test_file("acl.log", tsm_test_printf("%sOpenCLTimer/k #0:    AVG=2 us\n", log)), plan);
+    assert_string_equal(t.spans, "kernel k 0+2000\n");
+    assert_int_equal(transcribe(tsm_test_file("other.log", log), plan).status, TSM_UNSUPPORTED);
+}
+
+TSM_TEST(a_comma_in_a_number_is_named_and_never_guessed_at)
+{
+    static const char *const members[] = {"'ts':12,5", "'ts':1,'dur':1,250", "'ts':'12,5'", "'pid':4,711,'ts':1"};
+    for (size_t i = 0; i < TSM_COUNT(members); i++) {
+        transcript t = read_json(tsm_test_printf("[" A ",{'ph':'X',%s}," B "]", members[i]), 0);
+        assert_string_equal(t.spans, BOTH);
+        tsm_assert_contains(t.problems, "lost: events cannot be read where a number has a comma");
+        t = read_json(tsm_test_printf("{'ph':'X',%s}\n", members[i]), 0);
+        assert_int_not_equal(t.status, TSM_OK);
+        tsm_assert_contains(t.problems, "LC_ALL=C");
+    }
+    transcript t = read_json("[{'ph':'C','name':'c','ts':1,'args':{'a':1,'b':2,5}},"
+                             "{'ph':'i','name':'i','ts':1,'args':{'l':[1,2],'o':{'m':1,'n':0,25},'z':1}}]",
+                             .needs = TSM_NEED_ARGS | TSM_NEED_SAMPLES);
+    assert_string_equal(t.others, "c a: @1000 = 1\n");
+    assert_string_equal(t.spans, "instant i 1000+0 l=json:[1,2] o=json:{\"m\":1} z=int:1\n");
+    tsm_assert_contains(t.problems, "lost: 2 events have arguments that are damaged or hold a number with a comma");
+}
+
+/* Each of the open events holds all that follows it, so reading from every one of them would take the square. */
+TSM_TEST(text_that_many_damaged_events_share_is_given_up)
+{
+    const char *open = "{'ph':'i','args':[", *good = repeated(B ",", 4000);
+    transcript few = read_json(tsm_test_printf("[%s%s!" A "]", repeated(open, 3), good), 0);
+    assert_int_equal(strlen(few.spans), 4001 * strlen("host a 1000+2000\n"));
+    transcript many = read_json(tsm_test_printf("[%s%s!" A "]", repeated(open, 60), good), 0);
+    assert_string_equal(many.spans, "host a 1000+2000\n");
+    tsm_assert_contains(many.problems, "lost: 1 stretch");
+}
+
+TSM_TEST(a_counter_s_name_is_not_copied_without_bound)
+{
+    const char *json = tsm_test_printf("[{'ph':'C','name':'%s','ts':1,'args':{'a':1}}]", repeated("n", 4097));
+    assert_string_equal(read_json(json, .needs = TSM_NEED_SAMPLES).problems,
+                        "lost: 1 counter event has a name of over 4096 bytes and was left out (at byte 1)\n");
+}
+
+/* More threads than there are remembered phrases, and phrases that differ only in their last byte or past the 64th. */
+TSM_TEST(text_that_nearly_repeats_is_read_afresh)
+{
+    tsm_buf json = {0}, expected = {0};
+    for (unsigned i = 0, tid = 0; i < 400; i++, tid = i < 200 ? i % 3 * 5 : i % 23) {
+        tsm_buf_printf(&json, "{'ph':'X','tid':99,'name':'%.*s',%*s'tid':%u,'ts':%*s%u,'dur':1}\n", (int)(30 + i % 4),
+                       repeated("n", 40), (int)(i / 50 * 9), "", tid, (int)(i % 2), "", i);
+        tsm_buf_printf(&expected, "host %s %u+1000 thread %u\n", repeated("n", 30 + i % 4), i * 1000, tid);
+    }
+    assert_string_equal(read_json(tsm_test_keep(&json).data, .tracks = true).spans, tsm_test_keep(&expected).data);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -176,6 +264,12 @@ int main(void)
         cmocka_unit_test(only_traces_are_accepted),
         cmocka_unit_test(values_may_be_far_larger_than_a_chunk),
         cmocka_unit_test(endless_nesting_is_damage),
+        cmocka_unit_test(a_trace_is_found_among_the_lines_of_a_log),
+        cmocka_unit_test(a_log_may_be_far_longer_than_what_is_sniffed),
+        cmocka_unit_test(a_comma_in_a_number_is_named_and_never_guessed_at),
+        cmocka_unit_test(text_that_many_damaged_events_share_is_given_up),
+        cmocka_unit_test(a_counter_s_name_is_not_copied_without_bound),
+        cmocka_unit_test(text_that_nearly_repeats_is_read_afresh),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -97,6 +97,17 @@ TSM_TEST(damage_reads_the_same_in_chunks_of_any_size)
     }
 }
 
+TSM_TEST(a_mark_or_a_log_may_come_first)
+{
+    const char *text = document(tables, records), *spans = read_v3(text, 64).spans;
+    const char *marked = tsm_test_printf("\xEF\xBB\xBF%s", text), *logged = tsm_test_printf("[W] {'x\r\n%s", text);
+    assert_string_equal(read_v3(marked, 2).spans, spans);
+    assert_string_equal(read_v3(marked, 64).problems, "");
+    assert_string_equal(read_v3(logged, 2).spans, spans);
+    tsm_assert_contains(tsm_test_cli("stats", tsm_test_json("v3.log", logged)).err,
+                        "which begins at byte 9, was skipped");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -104,6 +115,7 @@ int main(void)
         cmocka_unit_test(each_process_has_its_own_ids),
         cmocka_unit_test(a_cut_is_always_told_and_keeps_the_records_before_it),
         cmocka_unit_test(damage_reads_the_same_in_chunks_of_any_size),
+        cmocka_unit_test(a_mark_or_a_log_may_come_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

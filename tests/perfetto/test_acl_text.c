@@ -55,6 +55,22 @@ TSM_TEST(benchmark_stamps_come_before_durations)
           "device,GPU::Queue,0,1\ndevice,GPU::Flush,1,2\nkernel,a,3,7\n", NULL);
 }
 
+TSM_TEST(a_decimal_comma_is_read_and_thousands_are_refused)
+{
+    check("OpenCLTimer/a #0:    AVG=1,2340 us, STDDEV=1,00 %\nOpenCLTimer/b #1:    AVG=1,234 us\n", "kernel,a,0,1234\n",
+          "1 kernel has no usable start and end");
+}
+
+TSM_TEST(a_line_that_cannot_be_read_is_counted)
+{
+    check(tsm_test_printf(
+              "OpenCLTimer/a #0:    AVG=2 us\n[start] loading\nOpenCLTimer/wrapped GWS[8,\n1,1] #1:    AVG=3 us\n"
+              "OpenCLTimer/long%5000s #2:    AVG=4 us\nOpenCLTimer/cut #3:    AVG=5",
+              ""),
+          "kernel,a,0,2000\n",
+          "3 lines of times are cut short, wrapped or too long, and were left out (first at line 3)");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -63,6 +79,8 @@ int main(void)
         cmocka_unit_test(bad_stamps_are_counted),
         cmocka_unit_test(durations_are_laid_end_to_end_in_order_of_enqueueing),
         cmocka_unit_test(benchmark_stamps_come_before_durations),
+        cmocka_unit_test(a_decimal_comma_is_read_and_thousands_are_refused),
+        cmocka_unit_test(a_line_that_cannot_be_read_is_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,9 @@ static const tsm_problem_type no_run = {TSM_LOST, "kernel has no usable start an
                                         "kernels have no usable start and end, and were left out"};
 static const tsm_problem_type no_wait = {TSM_LOST, "wait has a missing or contradictory stamp, and was left out",
                                          "waits have a missing or contradictory stamp, and were left out"};
+static const tsm_problem_type unreadable = {TSM_LOST,
+                                            "line of times is cut short, wrapped or too long, and was left out",
+                                            "lines of times are cut short, wrapped or too long, and were left out"};
 static const tsm_problem_type other_form = {
     TSM_LOST, "kernel is printed only in another form than the rest, and was left out",
     "kernels are printed only in another form than the rest, and were left out"};
@@ -50,6 +53,8 @@ bool tsm_acl_sniff(tsm_str head)
     char room[TSM_ACL_LONGEST_LINE];
     bool after_label = false;
     if (memchr(head.data, 0, TSM_MIN(head.size, sizeof room))) /* An archive may hold a log, but is none. */
+        return false;
+    if (!tsm_acl_may_hold_times(head))
         return false;
     for (tsm_str text; tsm_str_split(&head, '\n', &text);) {
         tsm_acl_line line = tsm_acl_parse_line(text, room);
@@ -109,6 +114,8 @@ static void take_line(reading *r, tsm_str text)
     r->line++;
     if (line.type == TSM_ACL_HEADING)
         begin_batch(r);
+    else if (line.type == TSM_ACL_UNREADABLE)
+        tsm_problems_count(&r->trace->problems, &unreadable, 1, TSM_AT_LINE(r->line));
     else if (line.type == TSM_ACL_KERNEL)
         add_kernel(r, &line);
     else if (line.type == TSM_ACL_WALL_CLOCK)

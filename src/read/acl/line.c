@@ -8,6 +8,8 @@ static const char *const kernel_stages[TSM_ACL_STAGE_COUNT] = {"Queued: ", "Flus
 
 static tsm_str without_colours(tsm_str text, char *room)
 {
+    if (!memchr(text.data, '\x1b', text.size))
+        return tsm_str_trim(text);
     size_t size = 0;
     for (size_t i = 0; i < text.size; i++) {
         if (!tsm_str_starts(tsm_str_skip(text, i), "\x1b[")) {
@@ -42,6 +44,18 @@ static bool take_tail(tsm_str *text, const char *word, tsm_str *tail)
     return false;
 }
 
+/* Four digits after a lone comma are the benchmark's decimals in another locale. Thousands would come in threes. */
+static bool parse_number(tsm_str text, int scale, int64_t *ns)
+{
+    char copy[TSM_NUMBER_ROOM];
+    size_t comma = text.size - strlen(",1234");
+    if (text.size < sizeof copy && comma < text.size && text.data[comma] == ',') {
+        text.data = memcpy(copy, text.data, text.size);
+        copy[comma] = '.';
+    }
+    return tsm_parse_scaled(text, scale, ns);
+}
+
 /* "1.25 us". False if it is not of that shape. */
 static bool parse_time(tsm_str text, int64_t *ns)
 {
@@ -52,7 +66,7 @@ static bool parse_time(tsm_str text, int64_t *ns)
     for (size_t i = 0; i < TSM_COUNT(units); i++) {
         if (!tsm_str_is(unit, units[i]))
             continue;
-        if (!tsm_parse_scaled(text, 3 * (int)i, ns) || *ns < 0 || *ns >= TSM_TIME_LIMIT)
+        if (!parse_number(text, 3 * (int)i, ns) || *ns < 0 || *ns >= TSM_TIME_LIMIT)
             *ns = -1;
         return true;
     }
@@ -85,11 +99,13 @@ static uint32_t take_iteration(tsm_str *text)
 static tsm_acl_line parse_measurement(tsm_str whole, tsm_str rest, tsm_acl_form form)
 {
     tsm_acl_line line = {.type = TSM_ACL_TIME, .form = form, .stage = TSM_ACL_END};
-    tsm_str figures, mean, colon;
-    if (!take_tail(&rest, "AVG=", &figures) || !take_tail(&rest, ":", &colon) ||
-        !tsm_str_split(&(tsm_str){figures.data, figures.size}, ',', &mean) || !parse_time(mean, &line.ns))
-        return (tsm_acl_line){0};
-    line.is_mean = mean.size < figures.size;
+    tsm_str mean, dropped;
+    if (!take_tail(&rest, "AVG=", &mean) || !take_tail(&rest, ":", &dropped))
+        return (tsm_acl_line){.type = TSM_ACL_UNREADABLE};
+    while (take_tail(&mean, ", ", &dropped))
+        line.is_mean = true;
+    if (!parse_time(mean, &line.ns))
+        return (tsm_acl_line){.type = TSM_ACL_UNREADABLE};
     line.iteration = take_iteration(&whole);
     if (form == TSM_ACL_STAMPS && !skip_stage(&rest, raw_stages, &line.stage))
         line.type = tsm_str_ends(rest, "Now Wall clock") ? TSM_ACL_WALL_CLOCK
@@ -100,9 +116,9 @@ static tsm_acl_line parse_measurement(tsm_str whole, tsm_str rest, tsm_acl_form 
     return line;
 }
 
-tsm_acl_line tsm_acl_parse_line(tsm_str text, char *room)
+static tsm_acl_line parse_plain_line(tsm_str whole)
 {
-    tsm_str whole = text.size <= TSM_ACL_LONGEST_LINE ? without_colours(text, room) : TSM_STR(""), rest = whole, time;
+    tsm_str rest = whole, time;
     tsm_acl_line line = {.type = TSM_ACL_TIME};
     if (skip_past(&rest, "OpenCLTimer/"))
         return parse_measurement(whole, rest, TSM_ACL_DURATIONS);
@@ -112,12 +128,30 @@ tsm_acl_line tsm_acl_parse_line(tsm_str text, char *room)
         return (tsm_acl_line){.type = TSM_ACL_HEADING};
     if (skip_stage(&rest, raw_stages, &line.stage)) {
         line.label = rest;
-        return take_tail(&line.label, ": ", &time) && parse_time(time, &line.ns) ? line : (tsm_acl_line){0};
+        if (take_tail(&line.label, ": ", &time) && parse_time(time, &line.ns))
+            return line;
+        /* Other programs print "[start]" too, but with a space after it. */
+        return (tsm_acl_line){.type = rest.size > 0 && rest.data[0] != ' ' ? TSM_ACL_UNREADABLE : TSM_ACL_OTHER};
     }
     if (skip_past(&rest, "Kernel: "))
         return (tsm_acl_line){.type = TSM_ACL_KERNEL, .form = TSM_ACL_PER_KERNEL, .label = rest};
     line.form = TSM_ACL_PER_KERNEL;
     return skip_stage(&rest, kernel_stages, &line.stage) && parse_time(rest, &line.ns) ? line : (tsm_acl_line){0};
+}
+
+tsm_acl_line tsm_acl_parse_line(tsm_str text, char *room)
+{
+    tsm_acl_line line =
+        parse_plain_line(without_colours((tsm_str){text.data, TSM_MIN(text.size, TSM_ACL_LONGEST_LINE)}, room));
+    if (text.size > TSM_ACL_LONGEST_LINE && line.type != TSM_ACL_OTHER)
+        line.type = TSM_ACL_UNREADABLE;
+    return line;
+}
+
+bool tsm_acl_may_hold_times(tsm_str text)
+{
+    bool may = skip_past(&text, "OpenCLTime") || skip_past(&text, kernel_stages[TSM_ACL_QUEUED]);
+    return may || skip_stage(&text, raw_stages, &(tsm_acl_stage){0});
 }
 
 static tsm_str take_sizes(tsm_str *name, const char *word)

@@ -14,6 +14,7 @@ typedef enum { TSM_ACL_QUEUED, TSM_ACL_FLUSHED, TSM_ACL_START, TSM_ACL_END, TSM_
 
 typedef enum {
     TSM_ACL_OTHER,
+    TSM_ACL_UNREADABLE, /* It begins as a measurement does, but was cut or wrapped, or is too long. */
     TSM_ACL_HEADING,    /* Of a sync or a test; the kernels' numbers begin again. */
     TSM_ACL_KERNEL,     /* The label for the per-kernel lines that follow. */
     TSM_ACL_TIME,       /* A duration is given as the time of the end. */
@@ -31,8 +32,10 @@ typedef struct {
     bool is_mean; /* Of several iterations. */
 } tsm_acl_line;
 
-/* The result borrows from `room`, which holds TSM_ACL_LONGEST_LINE bytes. A longer line is of no type. */
+/* The result borrows from `text` or from `room`, which holds TSM_ACL_LONGEST_LINE bytes. A longer line is not read. */
 tsm_acl_line tsm_acl_parse_line(tsm_str text, char *room);
+/* False if no line of `text` can be a kernel's time. Far faster than parsing them. */
+bool tsm_acl_may_hold_times(tsm_str text);
 
 /* The parts of "node/kernel GWS[8,1,1] LWS[4,1,1] #2". Sizes that are missing are empty, and such a number is -1. */
 typedef struct {

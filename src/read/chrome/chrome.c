@@ -5,7 +5,6 @@
 #include "read/chrome/phases.h"
 
 enum {
-    CHUNK_SIZE = 256 * 1024,
     MOST_READINGS = 3, /* One can learn the dialect, and the next the device of its copies. */
     MICROSECOND = 1000,
     RPD_FLOW_LEAD = 2 * MICROSECOND,
@@ -19,17 +18,34 @@ typedef struct {
     bool complete; /* A reading has stood, so no pass needs a second reading. */
 } memory;
 
+static bool begins_as_trace(tsm_str text)
+{
+    if (text.size == 0 || (text.data[0] != '[' && text.data[0] != '{'))
+        return false;
+    size_t inside = 1;
+    while (inside < text.size && (uint8_t)text.data[inside] <= ' ' && text.data[inside] != '\0')
+        inside++;
+    if (inside == text.size)
+        return text.data[0] == '[';
+    return text.data[inside] != '\0' && strchr(text.data[0] == '{' ? "\"}" : "{],", text.data[inside]);
+}
+
+bool tsm_chrome_sniff_log(tsm_str text)
+{
+    for (const char *end; (end = memchr(text.data, '\n', text.size));) {
+        text = tsm_str_skip(text, (size_t)(end - text.data) + 1);
+        if (begins_as_trace(text))
+            return tsm_str_contains(text, TSM_STR("\"traceEvents\"")) || tsm_str_contains(text, TSM_STR("\"ph\""));
+    }
+    return false;
+}
+
 bool tsm_chrome_sniff(tsm_str head)
 {
     if (tsm_str_starts(head, "\xEF\xBB\xBF"))
         head = tsm_str_skip(head, 3);
-    head = tsm_str_trim(head);
-    if (head.size == 0 || (head.data[0] != '[' && head.data[0] != '{'))
-        return false;
-    tsm_str inside = tsm_str_trim(tsm_str_skip(head, 1));
-    if (head.data[0] == '{')
-        return tsm_str_starts(inside, "\"") || tsm_str_starts(inside, "}");
-    return inside.size == 0 || inside.data[0] == '{' || inside.data[0] == ']' || inside.data[0] == ',';
+    /* An archive may hold a trace, but is no log. */
+    return begins_as_trace(tsm_str_trim(head)) || (!memchr(head.data, 0, head.size) && tsm_chrome_sniff_log(head));
 }
 
 static void free_memory(void *state)
@@ -51,8 +67,14 @@ static tsm_status judge(const tsm_chrome_reading *r, const tsm_chrome_document *
     if (r->events > 0)
         return TSM_OK;
     bool in_object = document->lists > 0 && document->form == TSM_CHROME_OBJECT;
+    if (document->comma_offset != 0)
+        return tsm_fail(err, in_object ? TSM_CORRUPT : TSM_UNSUPPORTED, TSM_CHROME_COMMA_MESSAGE,
+                        document->comma_offset);
     if (document->is_cut && (in_object || r->dialect.producer != TSM_PRODUCER_UNKNOWN))
         return tsm_fail(err, TSM_TRUNCATED, "the file is cut off before the end of its first event");
+    if (document->is_log && !in_object)
+        return tsm_fail(err, TSM_UNSUPPORTED,
+                        "not a trace: it holds JSON among other text, but no events that begin a line");
     if (document->lists == 0)
         return tsm_fail(err, TSM_UNSUPPORTED, "JSON, but not a trace: it has no list named traceEvents");
     if (r->strangers == 0 && document->stage != TSM_CHROME_SEARCHING)
@@ -158,5 +180,5 @@ tsm_status tsm_chrome_read_in_chunks(const tsm_pass *pass, size_t chunk_size, ts
 
 tsm_status tsm_chrome_read(const tsm_pass *pass, tsm_error *err)
 {
-    return tsm_chrome_read_in_chunks(pass, CHUNK_SIZE, err);
+    return tsm_chrome_read_in_chunks(pass, TSM_CHROME_CHUNK_SIZE, err);
 }

@@ -58,9 +58,10 @@ static bool fill_chunk(void *context, size_t slot, uint64_t number)
 static const char *guess_first_event(tsm_chrome_window *window, tsm_chrome_batch *batch)
 {
     const char *at = window->start;
-    for (size_t i = 0; i < MOST_GUESSES && (at = memchr(at, '{', (size_t)(window->json.end - at))); i++, at++) {
+    for (size_t i = 0; i < MOST_GUESSES && (at = memchr(at, '{', (size_t)(window->json.end - at))); i++) {
         if (tsm_chrome_is_event(window, at, batch))
             return at;
+        at = TSM_MAX(at + 1, window->json.failed_at);
     }
     return NULL;
 }
@@ -128,7 +129,7 @@ static void take_chunk(splitter *s, chunk *c)
     if (s->pending.size >= s->retry_size) {
         read_pending(s, 0, false);
         /* An event longer than a chunk is tried each time its text has doubled, which keeps the time linear. */
-        s->retry_size = s->pending.size > s->chunk_size ? 2 * s->pending.size : 0;
+        s->retry_size = s->pending.size > s->chunk_size ? TSM_MIN(2 * s->pending.size, TSM_JSON_LONGEST) : 0;
     }
 }
 

@@ -9,6 +9,10 @@
 /* How many of a beginning's arguments its end can replace: a bound on the cost of looking. */
 enum { MOST_REPLACED = 256 };
 
+const tsm_problem_type tsm_chrome_bad_args = {
+    TSM_LOST, "event has arguments that are damaged or hold a number with a comma; those from there on were left out",
+    "events have arguments that are damaged or hold a number with a comma; those from there on were left out"};
+
 tsm_chrome_args *tsm_chrome_keep_args(const tsm_chrome_args *args)
 {
     size_t size = args->object.text.size;
@@ -46,7 +50,7 @@ static tsm_arg number_arg(tsm_str text)
     return (tsm_arg){.type = TSM_ARG_JSON, .text = text};
 }
 
-static tsm_arg typed_arg(tsm_chrome_details *details, const tsm_json *json, tsm_json_value value)
+static tsm_arg typed_arg(tsm_chrome_details *details, const tsm_json *json, tsm_json_value value, bool *whole)
 {
     switch (value.type) {
     case TSM_JSON_BOOL:
@@ -56,7 +60,7 @@ static tsm_arg typed_arg(tsm_chrome_details *details, const tsm_json *json, tsm_
     case TSM_JSON_ARRAY:
     case TSM_JSON_OBJECT:
         details->scratch.size = 0;
-        tsm_json_add_valid(&details->scratch, json, value);
+        *whole &= tsm_json_add_valid(&details->scratch, json, value);
         return (tsm_arg){.type = TSM_ARG_JSON, .text = keep_scratch(details)};
     default:
         return (tsm_arg){.type = TSM_ARG_TEXT, .text = text_of(details, value)};
@@ -68,10 +72,11 @@ static void add_args(tsm_chrome_details *details, const tsm_chrome_args *args)
     size_t earlier = TSM_MIN(details->args.count, MOST_REPLACED);
     tsm_json json = args->json;
     tsm_json_walk walk = tsm_json_enter(args->object.text.data);
+    bool whole = true;
     for (tsm_json_value key, value; tsm_json_next(&json, &walk, &key, &value);) {
         if (value.type == TSM_JSON_MISSING || value.type == TSM_JSON_WORD)
             continue;
-        tsm_arg arg = typed_arg(details, &json, value);
+        tsm_arg arg = typed_arg(details, &json, value, &whole);
         arg.key = text_of(details, key);
         size_t same = 0;
         while (same < earlier && !tsm_str_equal(details->args.items[same].key, arg.key))
@@ -81,6 +86,8 @@ static void add_args(tsm_chrome_details *details, const tsm_chrome_args *args)
         else if (!tsm_vec_push(&details->args, arg))
             details->emitter->trace->failed = true;
     }
+    tsm_problems_count(&details->emitter->trace->problems, &tsm_chrome_bad_args, !whole || !walk.at,
+                       TSM_AT_BYTE(args->offset));
 }
 
 static void add_detail(tsm_chrome_details *details, const tsm_chrome_args *args, tsm_detail *detail)

@@ -9,6 +9,7 @@
 typedef struct {
     tsm_json json; /* The window that they lie in. */
     tsm_json_value object;
+    uint64_t offset; /* Of the event. */
 } tsm_chrome_args;
 
 /* Set `emitter` and zero the rest. Running out of memory fails the trace. */
@@ -18,6 +19,8 @@ typedef struct {
     tsm_arena texts;
     tsm_buf scratch;
 } tsm_chrome_details;
+
+extern const tsm_problem_type tsm_chrome_bad_args;
 
 /* A copy that outlives the window, to be released with `free`; NULL when out of memory. */
 tsm_chrome_args *tsm_chrome_keep_args(const tsm_chrome_args *args);

@@ -6,8 +6,16 @@
 #include "read/chrome/dialect.h"
 #include "read/chrome/event.h"
 
+#include <inttypes.h>
+
+/* A format, for a document's `comma_offset`. */
+#define TSM_CHROME_COMMA_MESSAGE \
+    "events cannot be read where a number has a comma in it (first at byte %" PRIu64 \
+    "); run the traced program with LC_ALL=C"
+
 typedef enum {
     TSM_CHROME_OUTSIDE,
+    TSM_CHROME_IN_LOG, /* Text before the trace. */
     TSM_CHROME_AT_MEMBER,
     TSM_CHROME_SKIPPING, /* A top-level value of no interest. */
     TSM_CHROME_AT_EVENT,
@@ -34,7 +42,11 @@ typedef struct {
     bool in_string;
     uint64_t damage_offset;
     bool damage_is_cut;
-    bool is_cut; /* Known once the document has ended. */
+    uint64_t wasted;       /* Bytes that were read as part of an event that proved to be none. */
+    uint64_t comma_offset; /* Of the first comma in a number, or 0. */
+    bool has_preamble;     /* Something came before the first list or its object, */
+    bool is_log;           /* and not all of that was JSON. */
+    bool is_cut;           /* Known once the document has ended. */
 } tsm_chrome_document;
 
 /* Reads the window from its start, passing its events on through `batch`, and gives the place from which the next

@@ -2,11 +2,13 @@
 
 #include "base/number.h"
 #include "model/events.h"
+#include "read/chrome/launches.h"
 #include "read/json/text.h"
 
 enum { MOST_STRINGS = 8192, MOST_STRING_BYTES = 512 * 1024 };
 
-typedef enum { KEY_OTHER, KEY_PH, KEY_NAME, KEY_CAT, KEY_PID, KEY_TID, KEY_TS, KEY_DUR, KEY_ARGS, KEY_ID } event_key;
+/* After the keys of phrases.h come those of the labels, and a mark for any key that events do not usually have. */
+enum { KEY_LABELS = TSM_KEY_COUNT, KEY_RARE = KEY_LABELS + TSM_LABEL_COUNT };
 
 TSM_INLINE uint64_t first_bytes(uint64_t word, size_t count)
 {
@@ -24,44 +26,45 @@ TSM_INLINE bool take_bytes(const char **at, uint64_t word, uint64_t expected, si
 /* Passes the key and its quotes if `word` begins with them. The zeros let the compiler make a constant of it. */
 #define TAKE_KEY(at, word, key) take_bytes(at, word, tsm_load_word("\"" key "\"\0\0\0\0"), sizeof(key) + 1)
 
-TSM_INLINE event_key take_usual_key(const char **at)
+TSM_INLINE unsigned take_usual_key(const char **at)
 {
     uint64_t word = tsm_load_word(*at);
-    return TAKE_KEY(at, word, "ph")     ? KEY_PH
-           : TAKE_KEY(at, word, "cat")  ? KEY_CAT
-           : TAKE_KEY(at, word, "name") ? KEY_NAME
-           : TAKE_KEY(at, word, "pid")  ? KEY_PID
-           : TAKE_KEY(at, word, "tid")  ? KEY_TID
-           : TAKE_KEY(at, word, "ts")   ? KEY_TS
-           : TAKE_KEY(at, word, "dur")  ? KEY_DUR
-           : TAKE_KEY(at, word, "args") ? KEY_ARGS
-           : TAKE_KEY(at, word, "id")   ? KEY_ID
-                                        : KEY_OTHER;
+    return TAKE_KEY(at, word, "ph")     ? KEY_LABELS + TSM_LABEL_PHASE
+           : TAKE_KEY(at, word, "cat")  ? KEY_LABELS + TSM_LABEL_CATEGORY
+           : TAKE_KEY(at, word, "pid")  ? KEY_LABELS + TSM_LABEL_PID
+           : TAKE_KEY(at, word, "tid")  ? KEY_LABELS + TSM_LABEL_TID
+           : TAKE_KEY(at, word, "name") ? TSM_KEY_NAME
+           : TAKE_KEY(at, word, "ts")   ? TSM_KEY_TS
+           : TAKE_KEY(at, word, "dur")  ? TSM_KEY_DUR
+           : TAKE_KEY(at, word, "args") ? TSM_KEY_ARGS
+           : TAKE_KEY(at, word, "id")   ? TSM_KEY_ID
+                                        : KEY_RARE;
 }
 
 bool tsm_chrome_is_event_key(const char *at)
 {
-    return take_usual_key(&at) != KEY_OTHER;
+    return take_usual_key(&at) != KEY_RARE;
 }
 
-/* Ids, categories and many names are short, and two words identify them without a call to hash or compare. */
+/* Most names are short, and are known again without a call to hash or compare. */
 TSM_INLINE uint32_t intern(tsm_chrome_batch *batch, tsm_json_value value)
 {
+    static const int64_t ones_then_zeros[8] = {-1, -1, -1, -1};
     size_t size = value.text.size;
-    if (size == 0)
-        return 0;
-    if (size >= 16 || TSM_UNLIKELY(value.type == TSM_JSON_ESCAPED_STRING))
+    tsm_chrome_block text[2], mask[2];
+    if (size >= sizeof text || TSM_UNLIKELY(value.type == TSM_JSON_ESCAPED_STRING))
         return tsm_string_pool_intern(&batch->strings, tsm_json_text(value, &batch->scratch));
-    uint64_t low = tsm_load_word(value.text.data), high = (uint64_t)size << 56;
-    if (size < 8)
-        low = first_bytes(low, size);
-    else
-        high |= first_bytes(tsm_load_word(value.text.data + 8), size - 8);
-    uint64_t hash = (low + high * 31) * 0x9E3779B97F4A7C15u >> 55;
-    tsm_chrome_short_text *recent = &batch->recent[hash % TSM_COUNT(batch->recent)];
-    if (TSM_UNLIKELY(recent->words[0] != low || recent->words[1] != high))
-        *recent = (tsm_chrome_short_text){{low, high}, tsm_string_pool_intern(&batch->strings, value.text)};
-    return recent->id;
+    memcpy(text, value.text.data, sizeof text);
+    memcpy(mask, (const char *)ones_then_zeros + sizeof mask - size, sizeof mask);
+    tsm_chrome_block low = text[0] & mask[0], high = (text[1] & mask[1]) | (tsm_chrome_block){0, (uint64_t)size << 56};
+    tsm_chrome_block sum = low + high;
+    size_t place = (sum[0] + sum[1] * 31) * 0x9E3779B97F4A7C15u >> (64 - TSM_CHROME_RECENT_BITS);
+    tsm_chrome_block differs = (batch->recent[place].text[0] ^ low) | (batch->recent[place].text[1] ^ high);
+    if (TSM_UNLIKELY(differs[0] | differs[1])) {
+        batch->recent[place] = (tsm_chrome_short_text){{low, high}};
+        batch->recent_ids[place] = tsm_string_pool_intern(&batch->strings, value.text);
+    }
+    return batch->recent_ids[place];
 }
 
 TSM_INLINE const char *read_text(tsm_json *json, const char *at, tsm_chrome_batch *batch, uint32_t *id)
@@ -70,33 +73,6 @@ TSM_INLINE const char *read_text(tsm_json *json, const char *at, tsm_chrome_batc
     if ((at = tsm_json_read_value(json, at, &value)))
         *id = intern(batch, value);
     return at;
-}
-
-TSM_INLINE bool repeats(const tsm_chrome_last_value *last, const char *at)
-{
-    return last->size > 0 && (((tsm_load_word(at) ^ last->words[0]) & last->masks[0]) |
-                              ((tsm_load_word(at + 8) ^ last->words[1]) & last->masks[1]) |
-                              ((tsm_load_word(at + 16) ^ last->words[2]) & last->masks[2])) == 0;
-}
-
-/* For a key whose value is usually that of the event before. Knowing its size spares the search for its end, on
- * which all the rest of the event would wait. */
-TSM_INLINE const char *read_steady_text(tsm_json *json, const char *at, tsm_chrome_batch *batch,
-                                        tsm_chrome_last_value *last, uint32_t *id)
-{
-    static const uint64_t ones_then_zeros[6] = {UINT64_MAX, UINT64_MAX, UINT64_MAX};
-    if (TSM_LIKELY(repeats(last, at) && !json->stray_quotes)) {
-        *id = last->id;
-        return at + last->size;
-    }
-    const char *end = read_text(json, at, batch, id);
-    if (end && *end == ',' && (size_t)(end - at) < sizeof last->words && !json->repairs && !json->stray_quotes) {
-        last->size = (uint32_t)(end - at);
-        last->id = *id;
-        memcpy(last->words, at, sizeof last->words);
-        memcpy(last->masks, (const char *)ones_then_zeros + sizeof last->masks - last->size - 1, sizeof last->masks);
-    }
-    return end;
 }
 
 /* Reads up to 16 digits and up to 8 decimals of microseconds, and gives their end; NULL if they are not there. */
@@ -114,7 +90,10 @@ TSM_INLINE const char *read_plain_time(const char *at, int64_t *ns)
         at += count;
     }
     value *= 1000;
-    if (*at == '.' && (count = tsm_leading_digits(word = tsm_load_word(at + 1))) > 0) {
+    if (*at == '.' && (count = tsm_leading_digits(word = tsm_load_word(at + 1))) == 3) {
+        value += (word & 0xF) * 100 + (word >> 8 & 0xF) * 10 + (word >> 16 & 0xF);
+        at += 4;
+    } else if (*at == '.' && count > 0) {
         value += tsm_digits_value(first_bytes(word, TSM_MIN(count, 3)), 3) + (count > 3 && at[4] >= '5');
         at += 1 + count;
     }
@@ -130,6 +109,11 @@ static const char *read_unusual_time(tsm_json *json, const char *at, int64_t *ns
     tsm_str text = tsm_str_trim(value.text);
     if (text.size > 0 && read_plain_time(text.data, ns) == text.data + text.size)
         return at;
+    if (value.type == TSM_JSON_STRING && text.size > 2) {
+        const char *comma = memchr(text.data + 1, ',', text.size - 1);
+        if (comma && tsm_json_splits_number(comma))
+            return tsm_json_fail_as(json, TSM_JSON_COMMA_IN_NUMBER, comma);
+    }
     if (!tsm_parse_scaled(text, 3, ns))
         *ns = value.type == TSM_JSON_WORD || text.size == 0 ? TSM_CHROME_NO_TIME : TSM_CHROME_BAD_TIME;
     else if (*ns <= -TSM_TIME_LIMIT || *ns >= TSM_TIME_LIMIT)
@@ -160,108 +144,161 @@ static void take_id2(tsm_json json, tsm_json_value object, tsm_chrome_event *eve
     set_id(event, ids[!local].text);
 }
 
-static const char *read_rare_member(tsm_json *json, const char *at, tsm_chrome_batch *batch, tsm_chrome_event *event)
+static const char *read_rare_value(tsm_json *json, const char *at, tsm_chrome_key key, tsm_chrome_batch *batch,
+                                   tsm_chrome_event *event)
 {
-    tsm_json_value key, value;
-    if (!(at = tsm_json_read_key(json, at, &key)))
-        return NULL;
-    if (tsm_str_is(key.text, "traceEvents")) /* A whole trace, which must not be held in memory as one event. */
-        return tsm_json_fail(json, key.text.data);
+    tsm_json_value value;
     if (!(at = tsm_json_read_value(json, at, &value)))
         return NULL;
-    if (tsm_str_is(key.text, "s") && value.text.size == 1) {
+    if (key == TSM_KEY_ID) {
+        set_id(event, value.text);
+    } else if (key == TSM_KEY_REACH && value.text.size == 1) {
         event->reach = value.text.data[0];
-    } else if (tsm_str_is(key.text, "id2")) {
+    } else if (key == TSM_KEY_ID2) {
         take_id2(*json, value, event);
-    } else if (tsm_str_is(key.text, "scope")) {
+    } else if (key == TSM_KEY_SCOPE) {
         event->scope = intern(batch, value);
-    } else if (tsm_str_is(key.text, "bind_id")) {
+    } else if (key == TSM_KEY_BIND_ID) {
         event->id = value.text;
         event->flags |= TSM_CHROME_BOUND;
-    } else if (tsm_str_is(key.text, "flow_in") && tsm_str_is(value.text, "true")) {
-        event->flags |= TSM_CHROME_FLOW_IN;
-    } else if (tsm_str_is(key.text, "flow_out") && tsm_str_is(value.text, "true")) {
-        event->flags |= TSM_CHROME_FLOW_OUT;
+    } else if (key >= TSM_KEY_FLOW_IN && tsm_str_is(value.text, "true")) {
+        event->flags |= key == TSM_KEY_FLOW_IN ? TSM_CHROME_FLOW_IN : TSM_CHROME_FLOW_OUT;
     }
-    return at;
-}
-
-TSM_INLINE const char *read_phase(tsm_json *json, const char *at, tsm_chrome_event *event)
-{
-    if (TSM_LIKELY(at[0] == '"' && at[1] >= 'A' && at[1] != '\\' && at[2] == '"')) {
-        event->phase = at[1];
-        return at + 3;
-    }
-    tsm_json_value value;
-    if ((at = tsm_json_read_value(json, at, &value)) && value.type == TSM_JSON_STRING && value.text.size == 1)
-        event->phase = value.text.data[0];
     return at;
 }
 
 TSM_INLINE const char *read_args(tsm_json *json, const char *at, tsm_chrome_event *event)
 {
     tsm_json_value value;
-    const char *end = memcmp(at, "{}", 2) == 0 ? at + 2 : tsm_json_read_item(json, at, '}', &value);
+    const char *end = at + 2;
+    if (memcmp(at, "{}", 2) != 0 && TSM_UNLIKELY(*at != '{' || !json->scan(at, json->end, &end)))
+        end = tsm_json_read_item(json, at, '}', &value);
     if (end && *at == '{')
         event->args = (tsm_str){at, (size_t)(end - at)};
     return end;
 }
 
-/* `at` is after the key, unless that is KEY_OTHER. */
-TSM_INLINE const char *read_member(tsm_json *json, const char *at, event_key key, tsm_chrome_batch *batch,
-                                   tsm_chrome_event *event)
+TSM_INLINE const char *read_value(tsm_json *json, const char *at, tsm_chrome_key key, tsm_chrome_batch *batch,
+                                  tsm_chrome_event *event)
 {
-    if (key == KEY_OTHER)
-        return read_rare_member(json, at, batch, event);
-    if (!(at = tsm_json_pass_colon(json, at)))
-        return NULL;
-    tsm_json_value value;
-    switch (key) {
-    case KEY_PH:
-        return read_phase(json, at, event);
-    case KEY_NAME:
+    if (key == TSM_KEY_NAME)
         return read_text(json, at, batch, &event->name);
-    case KEY_CAT:
-        return read_steady_text(json, at, batch, &batch->last_category, &event->category);
-    case KEY_PID:
-        return read_steady_text(json, at, batch, &batch->last_pid, &event->pid);
-    case KEY_TID:
-        return read_steady_text(json, at, batch, &batch->last_tid, &event->tid);
-    case KEY_TS:
+    if (key == TSM_KEY_TS)
         return read_time(json, at, &event->ts);
-    case KEY_DUR:
+    if (key == TSM_KEY_DUR)
         return read_time(json, at, &event->dur);
-    case KEY_ID:
-        if ((at = tsm_json_read_value(json, at, &value)))
-            set_id(event, value.text);
-        return at;
-    default:
-        return read_args(json, at, event);
-    }
+    return key == TSM_KEY_ARGS ? read_args(json, at, event) : read_rare_value(json, at, key, batch, event);
 }
 
-static const char *read_object(tsm_json *json, const char *at, tsm_chrome_batch *batch, tsm_chrome_event *event)
+static const char *read_rare_key(tsm_json *json, const char *at, unsigned *key)
+{
+    const tsm_str keys[] = {[TSM_KEY_REACH] = TSM_STR("s"),         [TSM_KEY_ID2] = TSM_STR("id2"),
+                            [TSM_KEY_SCOPE] = TSM_STR("scope"),     [TSM_KEY_BIND_ID] = TSM_STR("bind_id"),
+                            [TSM_KEY_FLOW_IN] = TSM_STR("flow_in"), [TSM_KEY_FLOW_OUT] = TSM_STR("flow_out")};
+    tsm_json_value written;
+    if (!(at = tsm_json_read_key(json, at, &written)))
+        return NULL;
+    if (tsm_str_is(written.text, "traceEvents")) /* A whole trace, which must not be held in memory as one event. */
+        return tsm_json_fail(json, written.text.data);
+    for (*key = TSM_KEY_COUNT - 1; *key > TSM_KEY_UNUSED && !tsm_str_equal(written.text, keys[*key]);)
+        --*key;
+    return at;
+}
+
+/* Gives the place of the value. `seen` has a bit for each usual key of this event so far. */
+TSM_INLINE const char *read_key(tsm_json *json, const char *at, unsigned *seen, unsigned *key)
+{
+    if ((*key = take_usual_key(&at)) == KEY_RARE)
+        return read_rare_key(json, at, key);
+    /* A key that comes twice shows that a guess at the end of a string ran on into the next event. */
+    if (json->stray_quotes && (*seen & 1u << *key))
+        return tsm_json_fail(json, at - 1);
+    *seen |= 1u << *key;
+    return tsm_json_pass_colon(json, at);
+}
+
+/* Reads the value of a label, or a word such as that of "bp" which means nothing here. */
+TSM_INLINE const char *read_label(tsm_json *json, const char *at, unsigned key, tsm_chrome_batch *batch,
+                                  tsm_chrome_phrase *phrase)
+{
+    tsm_json_value value;
+    if (!(at = tsm_json_read_value(json, at, &value)))
+        return NULL;
+    bool is_phase = key == KEY_LABELS + TSM_LABEL_PHASE;
+    if (is_phase ? value.type == TSM_JSON_STRING && value.text.size == 1 : key >= KEY_LABELS) {
+        phrase->labels[key - KEY_LABELS] = is_phase ? (uint8_t)value.text.data[0] : intern(batch, value);
+        phrase->unset[key - KEY_LABELS] = 0;
+    }
+    return at;
+}
+
+/* Parses the phrase that follows the value of `before`. NULL on failure. */
+static tsm_chrome_phrase *parse_phrase(tsm_json *json, const char *start, tsm_chrome_key before, unsigned *seen,
+                                       tsm_chrome_batch *batch)
+{
+    tsm_chrome_phrase *phrase = &batch->phrases.passing;
+    phrase->labels = (tsm_chrome_labels){0};
+    phrase->unset = ~phrase->labels;
+    unsigned key = TSM_KEY_NONE;
+    const char *at = before == TSM_KEY_NONE ? tsm_json_skip_blanks(start + 1) : tsm_json_pass_comma(json, start, '}');
+    while (at && *at != '}' && (at = read_key(json, at, seen, &key))) {
+        if (key < KEY_LABELS && (key != TSM_KEY_UNUSED || *at != '"'))
+            break;
+        at = read_label(json, at, key, batch, phrase);
+        at = at ? tsm_json_pass_comma(json, at, '}') : NULL;
+        key = TSM_KEY_NONE;
+    }
+    if (!at)
+        return NULL;
+    phrase->key = key;
+    phrase->size = (size_t)(at - start) + (key == TSM_KEY_NONE);
+    return json->repairs || json->stray_quotes ? phrase : tsm_chrome_keep_phrase(&batch->phrases, before, start);
+}
+
+TSM_INLINE tsm_chrome_phrase *read_phrase(tsm_json *json, const char *at, tsm_chrome_key before,
+                                          tsm_chrome_phrase **guess, unsigned *seen, tsm_chrome_batch *batch)
+{
+    tsm_chrome_phrase *known = json->stray_quotes ? NULL : tsm_chrome_find_phrase(&batch->phrases, guess, before, at);
+    return TSM_LIKELY(known) ? known : parse_phrase(json, at, before, seen, batch);
+}
+
+/* `*first` is the first phrase of the event before, and becomes that of this one. */
+TSM_INLINE const char *read_object(tsm_json *json, const char *at, tsm_chrome_phrase **first, tsm_chrome_batch *batch,
+                                   tsm_chrome_event *event)
 {
     json->failure = TSM_JSON_SOUND;
     json->repairs = 0;
-    at = tsm_json_skip_blanks(at + 1);
     event->ts = event->dur = TSM_CHROME_NO_TIME;
     event->args = TSM_STR("");
     event->id = TSM_STR("");
-    event->name = event->category = event->pid = event->tid = event->scope = 0;
-    event->phase = event->reach = '\0';
-    event->flags = *at == '}' ? TSM_CHROME_EMPTY : 0;
-    for (unsigned seen = 0; *at != '}';) {
-        event_key key = take_usual_key(&at);
-        /* A key that comes twice shows that a guess at the end of a string ran on into the next event. */
-        if (TSM_UNLIKELY(seen & 1u << key & ~(1u << KEY_OTHER)) && json->stray_quotes)
-            return tsm_json_fail(json, at - 1);
-        seen |= 1u << key;
-        if (!(at = read_member(json, at, key, batch, event)) || !(at = tsm_json_pass_comma(json, at, '}')))
+    event->name = event->scope = 0;
+    event->reach = '\0';
+    event->flags = 0;
+    const char *start = at;
+    unsigned seen = 0;
+    tsm_chrome_phrase *phrase = read_phrase(json, at, TSM_KEY_NONE, &(*first)->next, &seen, batch);
+    if (!phrase)
+        return NULL;
+    *first = phrase;
+    tsm_chrome_labels labels = phrase->labels;
+    at += phrase->size;
+    for (size_t i = 0; phrase->key != TSM_KEY_NONE; i++, at += phrase->size) {
+        if (!(at = read_value(json, tsm_json_skip_blanks(at), phrase->key, batch, event)) ||
+            !(phrase = read_phrase(json, at, phrase->key, &(*first)->rest[i % TSM_PHRASE_GUESSES], &seen, batch)))
             return NULL;
+        labels = (labels & phrase->unset) | phrase->labels;
     }
+    event->labels = labels;
     event->repairs = (uint8_t)json->repairs;
-    return at + 1;
+    if (TSM_UNLIKELY(event->phase == '\0') && *tsm_json_skip_blanks(start + 1) == '}')
+        event->flags |= TSM_CHROME_EMPTY;
+    return at;
+}
+
+/* One copy for all the paths that are seldom taken. */
+static const char *read_lone_object(tsm_json *json, const char *at, tsm_chrome_batch *batch, tsm_chrome_event *event)
+{
+    return read_object(json, at, &(tsm_chrome_phrase *){&batch->phrases.passing}, batch, event);
 }
 
 static bool quotes_may_be_to_blame(const tsm_json *json)
@@ -269,41 +306,50 @@ static bool quotes_may_be_to_blame(const tsm_json *json)
     return json->failure == TSM_JSON_BAD || (json->failure == TSM_JSON_SHORT && json->final);
 }
 
-/* A stray quote can also make an event seem to end early, so what follows it is part of the evidence. */
-static const char *read_event(tsm_json *json, const char *at, tsm_chrome_batch *batch, tsm_chrome_event *event)
+/* `end` is what came of a first try at the event. A stray quote can also make an event seem to end early, so what
+ * follows it is part of the evidence. */
+static const char *settle_event(tsm_json *json, const char *at, const char *end, tsm_chrome_batch *batch,
+                                tsm_chrome_event *event)
 {
-    const char *end = read_object(json, at, batch, event);
-    if (TSM_LIKELY(end && *end == ','))
-        return end;
     if (end == json->end && !json->final)
         return tsm_json_fail(json, end);
-    if (end ? (uint8_t)*end <= ' ' || *end == ']' || *end == '{' : !quotes_may_be_to_blame(json))
+    if (end ? (uint8_t)*end <= ' ' || *end == ',' || *end == ']' || *end == '{' : !quotes_may_be_to_blame(json))
         return end;
     bool whole = end != NULL;
+    const char *reached = whole ? end : json->failed_at;
     json->stray_quotes = true;
-    end = read_object(json, at, batch, event);
+    end = read_lone_object(json, at, batch, event);
     json->stray_quotes = false;
     if (end)
         event->flags |= TSM_CHROME_STRAY_QUOTES;
     else if (whole && (json->failure != TSM_JSON_SHORT || json->final))
-        return read_object(json, at, batch, event);
+        return read_lone_object(json, at, batch, event);
+    else
+        json->failed_at = TSM_MAX(json->failed_at, reached);
     return end;
 }
 
 const char *tsm_chrome_parse_events(tsm_chrome_window *window, const char *at, const char *limit,
                                     tsm_chrome_batch *batch)
 {
-    window->json.failure = TSM_JSON_SOUND;
+    tsm_json *json = &window->json;
+    tsm_chrome_phrase *first = &batch->phrases.passing;
+    json->failure = TSM_JSON_SOUND;
     for (const char *start; *(start = tsm_chrome_skip_separators(at)) == '{' && start < limit;) {
         if (!tsm_vec_reserve(&batch->events, batch->events.count + 1)) {
             batch->failed = true;
             break;
         }
         tsm_chrome_event *event = &batch->events.items[batch->events.count];
-        const char *end = read_event(&window->json, start, batch, event);
-        if (!end)
+        const char *end = read_object(json, start, &first, batch, event);
+        if (TSM_UNLIKELY(!end || *end != ',') && !(end = settle_event(json, start, end, batch, event)))
             break;
         event->offset = tsm_chrome_offset(window, start);
+        if (batch->correlated >> event->category % 64 & 1) {
+            tsm_chrome_args args = tsm_chrome_args_of(json, event);
+            event->correlation = tsm_chrome_correlation(&args);
+            event->flags |= TSM_CHROME_CORRELATED;
+        }
         batch->events.count++;
         at = end;
     }
@@ -312,8 +358,12 @@ const char *tsm_chrome_parse_events(tsm_chrome_window *window, const char *at, c
 
 bool tsm_chrome_is_event(tsm_chrome_window *window, const char *at, tsm_chrome_batch *batch)
 {
+    tsm_json *json = &window->json;
     tsm_chrome_event event;
-    return read_event(&window->json, at, batch, &event) && event.phase != '\0';
+    const char *end = settle_event(json, at, read_lone_object(json, at, batch, &event), batch, &event);
+    if (end)
+        json->failed_at = end;
+    return end && event.phase != '\0';
 }
 
 void tsm_chrome_batch_reset(tsm_chrome_batch *batch)
@@ -325,8 +375,10 @@ void tsm_chrome_batch_reset(tsm_chrome_batch *batch)
     tsm_string_pool_clear(&batch->strings);
     tsm_map_clear(&batch->sites);
     tsm_map_clear(&batch->lanes);
-    batch->last_category.size = batch->last_pid.size = batch->last_tid.size = 0;
+    batch->correlated = 0;
+    memset(&batch->phrases, 0, sizeof batch->phrases);
     memset(batch->recent, 0, sizeof batch->recent);
+    memset(batch->recent_ids, 0, sizeof batch->recent_ids);
 }
 
 bool tsm_chrome_batch_failed(const tsm_chrome_batch *batch)

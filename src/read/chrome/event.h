@@ -4,6 +4,8 @@
 
 #include "base/map.h"
 #include "base/string_pool.h"
+#include "read/chrome/details.h"
+#include "read/chrome/phrases.h"
 #include "read/json/parse.h"
 
 /* Values of `ts` and `dur` that are not times. */
@@ -17,30 +19,33 @@ enum {
     TSM_CHROME_BOUND = 1 << 3,        /* Its id is a `bind_id`. */
     TSM_CHROME_FLOW_IN = 1 << 4,
     TSM_CHROME_FLOW_OUT = 1 << 5,
+    TSM_CHROME_CORRELATED = 1 << 6, /* Its `correlation` is set. */
 };
 
 typedef struct {
     int64_t ts, dur;
-    uint64_t offset;                          /* In the file. */
-    tsm_str args, id;                         /* As written: views of the window. `args` is an object or empty. */
-    uint32_t name, category, pid, tid, scope; /* The batch's strings. */
-    char phase;                               /* 0 if it has none. */
-    char reach;                               /* Of an instant: 'g', 'p' or 't'. */
+    uint64_t offset;  /* In the file. */
+    tsm_str args, id; /* As written: views of the window. `args` is an object or empty. */
+    union {
+        struct {
+            uint32_t phase;              /* A byte; 0 if it has none. */
+            uint32_t category, pid, tid; /* The batch's strings, as are the name and the scope. */
+        };
+        tsm_chrome_labels labels;
+    };
+    uint64_t correlation;
+    uint32_t name, scope;
+    char reach; /* Of an instant: 'g', 'p' or 't'. */
     uint8_t flags;
     uint8_t repairs; /* As in tsm_json. */
 } tsm_chrome_event;
 
-/* A text of under 16 bytes, with its size in the last. */
+/* A text that fits these blocks, with zeros after it and its size in the last byte. */
 typedef struct {
-    uint64_t words[2];
-    uint32_t id;
+    tsm_chrome_block text[2];
 } tsm_chrome_short_text;
 
-/* The last value of a key as it was written, with the byte after it. */
-typedef struct {
-    uint64_t words[3], masks[3];
-    uint32_t size, id; /* The size is 0 if there is none. */
-} tsm_chrome_last_value;
+enum { TSM_CHROME_RECENT_BITS = 9 };
 
 /* The events of one window. Its strings outlive them, up to a bound, so that what each stands for in the trace is
  * worked out once and not once a window. Zeroed is empty. */
@@ -50,8 +55,12 @@ typedef struct {
     tsm_map sites, lanes; /* For whoever takes the events: keyed by the ids of strings, and forgotten with them. */
     tsm_buf scratch;
     bool failed;
-    tsm_chrome_last_value last_category, last_pid, last_tid;
-    tsm_chrome_short_text recent[512];
+    /* A bit for each category, by its id modulo 64, whose correlations the taker wants. Finding them while the text
+     * is still in this processor's cache is several times faster. */
+    uint64_t correlated;
+    tsm_chrome_phrases phrases;
+    tsm_chrome_short_text recent[1 << TSM_CHROME_RECENT_BITS];
+    uint32_t recent_ids[1 << TSM_CHROME_RECENT_BITS];
 } tsm_chrome_batch;
 
 /* Part of a file. */
@@ -78,11 +87,23 @@ static inline const char *tsm_chrome_skip_separators(const char *at)
  * the window's `failure` says whether an object after it could not be read. */
 const char *tsm_chrome_parse_events(tsm_chrome_window *window, const char *at, const char *limit,
                                     tsm_chrome_batch *batch);
-/* True if an object with a phase begins at `at`. If not, the window's `failure` may say that it is too short to tell.
- * It adds no event to `batch`. */
+/* True if an object with a phase begins at `at`. If not, the window's `failed_at` says how far it was read, and its
+ * `failure` may say that it is too short to tell. It adds no event to `batch`. */
 bool tsm_chrome_is_event(tsm_chrome_window *window, const char *at, tsm_chrome_batch *batch);
 /* True if the 8 bytes at `at` begin with a quoted key that events often have. */
 bool tsm_chrome_is_event_key(const char *at);
+
+/* An event's `args`, from the window that it was parsed in. */
+static inline tsm_chrome_args tsm_chrome_args_of(const tsm_json *json, const tsm_chrome_event *event)
+{
+    /* It ends with them, so that a guess at the end of a string cannot leave them. */
+    tsm_json within = {.end = event->args.data + event->args.size,
+                       .scan = json->scan,
+                       .final = true,
+                       .stray_quotes = (event->flags & TSM_CHROME_STRAY_QUOTES) != 0};
+    return (tsm_chrome_args){
+        within, {event->args, event->args.size > 0 ? TSM_JSON_OBJECT : TSM_JSON_MISSING}, event->offset};
+}
 
 /* Drops the events, and the strings too if they have grown many. */
 void tsm_chrome_batch_reset(tsm_chrome_batch *batch);

@@ -3,11 +3,17 @@
 #include "base/map.h"
 #include "base/sort.h"
 
-enum { MOST_CANDIDATES = 4096 }; /* Calls with one id: a bound on the cost of looking. */
+enum {
+    MOST_CANDIDATES = 1024, /* Calls with one id: a bound on the cost of looking. */
+    MOST_CLAIMS = 1 << 21,  /* A device that gets none has each of its launches guessed alone. */
+};
 
 static const tsm_problem_type guessed = {
     TSM_REPAIRED, "device operation has a launch id that several processes use, so its process was guessed from times",
     "device operations have a launch id that several processes use, so their process was guessed from times"};
+static const tsm_problem_type crowded = {
+    TSM_LOST, "device operation has a launch id that over 1024 calls use, so it has no launch",
+    "device operations have a launch id that over 1024 calls use, so they have no launch"};
 
 /* How well the calls of one process explain the work of one device. */
 typedef struct {
@@ -58,8 +64,12 @@ static uint64_t new_id(const tsm_arrow_targets *calls, uint64_t id, uint32_t pro
 
 static range candidates_of(const tsm_arrow_targets *calls, const tsm_arrow_target *op)
 {
-    size_t first = count_before(calls, op->span.launch, 0);
-    return (range){first, TSM_MIN(count_before(calls, op->span.launch, UINT32_MAX), first + MOST_CANDIDATES)};
+    return (range){count_before(calls, op->span.launch, 0), count_before(calls, op->span.launch, UINT32_MAX)};
+}
+
+static bool is_crowded(range candidates)
+{
+    return candidates.end - candidates.first > MOST_CANDIDATES;
 }
 
 /* True if the file is whole traces, one after another: each process's calls come together, and work comes with them. */
@@ -88,7 +98,8 @@ static bool add_claim(scoper *s, const tsm_arrow_target *op, const tsm_arrow_tar
     claim fresh = {.device = device_of(s, op), .process = call->place};
     uint64_t at = tsm_map_get(&s->claim_places, fresh.device, fresh.process);
     if (at == TSM_ABSENT) {
-        at = s->claims.count;
+        if ((at = s->claims.count) == MOST_CLAIMS)
+            return true;
         if (!tsm_vec_push(&s->claims, fresh) || !tsm_map_put(&s->claim_places, fresh.device, fresh.process, at))
             return false;
     }
@@ -109,7 +120,7 @@ static bool find_partners(scoper *s, const tsm_arrow_targets *ops)
 {
     for (size_t i = 0; i < ops->count; i++) {
         const tsm_arrow_target *op = &ops->items[i];
-        for (range r = candidates_of(s->calls, op); r.first < r.end; r.first++) {
+        for (range r = candidates_of(s->calls, op); r.first < r.end && !is_crowded(r); r.first++) {
             const tsm_arrow_target *call = &s->calls->items[r.first];
             if (call->span.start <= op->span.start && !add_claim(s, op, call))
                 return false;
@@ -136,6 +147,10 @@ static uint64_t guess_id(const scoper *s, const tsm_arrow_target *op)
 {
     const tsm_arrow_target *calls = s->calls->items, *best = NULL;
     range r = candidates_of(s->calls, op);
+    if (is_crowded(r)) {
+        tsm_problems_count(&s->trace->problems, &crowded, 1, TSM_NOWHERE);
+        return 0;
+    }
     if (r.first < r.end && calls[r.first].place != calls[r.end - 1].place)
         tsm_problems_count(&s->trace->problems, &guessed, 1, TSM_NOWHERE);
     for (; r.first < r.end; r.first++) {

@@ -1,11 +1,8 @@
 #include "read/chrome/phases.h"
 
-#include "base/number.h"
-#include "base/utf8.h"
-#include "read/classify.h"
-#include "read/json/text.h"
-
-#include <math.h>
+#include "read/chrome/counters.h"
+#include "read/chrome/metadata.h"
+#include "read/chrome/sites.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -14,8 +11,10 @@ static const tsm_problem_type repairs[TSM_JSON_REPAIR_COUNT] = {
     [TSM_JSON_BARE_WORD] = {TSM_REPAIRED, "event holds a bare word such as nan or inf, read as a missing value",
                             "events hold a bare word such as nan or inf, read as a missing value"},
     [TSM_JSON_NO_VALUE] = {TSM_REPAIRED, "event has a key with no value", "events have a key with no value"},
-    [TSM_JSON_CONTROL_BYTE] = {TSM_REPAIRED, "event has a raw control character in a string, which was kept",
-                               "events have a raw control character in a string, which was kept"},
+    [TSM_JSON_CONTROL_BYTE] =
+        {TSM_REPAIRED,
+         "event has a raw control character in a string, such as the end of a wrapped line, which was kept",
+         "events have a raw control character in a string, such as the end of a wrapped line, which was kept"},
     [TSM_JSON_BAD_ESCAPE] = {TSM_REPAIRED, "event has a backslash that begins no escape, which was kept",
                              "events have a backslash that begins no escape, which was kept"},
     [TSM_JSON_INNER_QUOTE] = {TSM_REPAIRED, "event has unescaped quotes in a string, whose end was guessed",
@@ -23,8 +22,6 @@ static const tsm_problem_type repairs[TSM_JSON_REPAIR_COUNT] = {
     [TSM_JSON_TRAILING_COMMA] = {TSM_REMARK, "event has a comma before a closing bracket",
                                  "events have a comma before a closing bracket"},
 };
-static const tsm_problem_type bad_utf8 = {TSM_REPAIRED, "event has a name that is not UTF-8",
-                                          "events have a name that is not UTF-8"};
 static const tsm_problem_type empty_entry = {TSM_REMARK, "entry is empty", "entries are empty"};
 static const tsm_problem_type no_phase = {TSM_LOST, "entry has no phase and was left out",
                                           "entries have no phase and were left out"};
@@ -37,90 +34,18 @@ static const tsm_problem_type bad_duration = {TSM_LOST, "slice has a negative or
 static const tsm_problem_type lost_record = {
     TSM_LOST, "device operation has time and duration 0: the profiler lost it, and it is not counted as work",
     "device operations have time and duration 0: the profiler lost them, and they are not counted as work"};
-static const tsm_problem_type bad_sample = {TSM_LOST, "counter value is no finite number and was left out",
-                                            "counter values are no finite numbers and were left out"};
-
-/* What a name is used for. Each use has a site of its own. A slice whose kind is known is USE_KIND plus that. */
-enum { USE_SLICE, USE_LOST_SLICE, USE_ASYNC, USE_POINT, USE_KIND };
-
-/* A site and what the hot path needs to know of it, as the value of a map. */
-typedef union {
-    struct {
-        uint32_t id;
-        bool on_device, is_work, has_text, bad_utf8 : 1, is_call : 1;
-    };
-    uint64_t packed;
-} known_site;
-
-static void count(tsm_chrome_reading *r, const tsm_problem_type *type, const tsm_chrome_event *event)
-{
-    tsm_problems_count(&r->trace->problems, type, 1, TSM_AT_BYTE(event->offset));
-}
-
-static tsm_str text_of(const tsm_chrome_reading *r, uint32_t id)
-{
-    return tsm_string_pool_get(&r->batch->strings, id);
-}
-
-static uint32_t add_site(tsm_chrome_reading *r, tsm_site site, tsm_str name, const tsm_chrome_event *event)
-{
-    site.name = tsm_trace_name(r->trace, name);
-    site.category = tsm_trace_string(r->trace, text_of(r, event->category));
-    return tsm_trace_site(r->trace, site);
-}
-
-static known_site learn_site(tsm_chrome_reading *r, const tsm_chrome_event *event, unsigned use)
-{
-    tsm_str name = text_of(r, event->name);
-    known_site known = {.has_text = true, .bad_utf8 = !tsm_utf8_is_valid(name)};
-    tsm_site site = {.kind = use == USE_ASYNC ? TSM_KIND_ASYNC : TSM_KIND_INSTANT};
-    if (use == USE_SLICE)
-        known.has_text = tsm_chrome_classify(&r->dialect, name, text_of(r, event->category), &site);
-    else if (use == USE_LOST_SLICE)
-        site.kind = TSM_KIND_DEVICE;
-    if (use >= USE_KIND) {
-        site.kind = (uint8_t)(use - USE_KIND);
-        tsm_classify_by_name(name, &site);
-        known.has_text = false;
-    }
-    known.is_work = (TSM_KINDS(site.kind) & TSM_DEVICE_WORK_KINDS) != 0;
-    known.on_device = tsm_chrome_is_on_device(site.kind);
-    known.is_call = tsm_chrome_may_be_call(site.kind, text_of(r, event->category));
-    known.id = add_site(r, site, name, event);
-    return known;
-}
-
-TSM_INLINE known_site find_site(tsm_chrome_reading *r, const tsm_chrome_event *event, unsigned use)
-{
-    uint64_t texts = (uint64_t)event->category << 32 | event->name;
-    known_site known = {.packed = tsm_map_get(&r->batch->sites, texts, use)};
-    if (TSM_UNLIKELY(known.packed == TSM_ABSENT)) {
-        known = learn_site(r, event, use);
-        r->trace->failed |= !tsm_map_put(&r->batch->sites, texts, use, known.packed);
-    }
-    if (TSM_UNLIKELY(known.bad_utf8) && use != USE_LOST_SLICE)
-        count(r, &bad_utf8, event);
-    return known;
-}
 
 /* NULL when out of memory. */
 TSM_INLINE tsm_chrome_lane *find_lane(tsm_chrome_reading *r, const tsm_chrome_event *event)
 {
     uint64_t index = tsm_map_get(&r->batch->lanes, event->pid, event->tid);
     if (TSM_UNLIKELY(index == TSM_ABSENT)) {
-        index = tsm_chrome_find_lane(&r->lanes, text_of(r, event->pid), text_of(r, event->tid));
+        index = tsm_chrome_find_lane(&r->lanes, tsm_chrome_text(r, event->pid), tsm_chrome_text(r, event->tid));
         if (index == TSM_ABSENT)
             return NULL;
         r->trace->failed |= !tsm_map_put(&r->batch->lanes, event->pid, event->tid, index);
     }
     return &r->lanes.list.items[index];
-}
-
-static tsm_chrome_args args_of(const tsm_chrome_reading *r, const tsm_chrome_event *event)
-{
-    tsm_chrome_args args = {*r->json, {event->args, event->args.size > 0 ? TSM_JSON_OBJECT : TSM_JSON_MISSING}};
-    args.json.stray_quotes = (event->flags & TSM_CHROME_STRAY_QUOTES) != 0;
-    return args;
 }
 
 TSM_INLINE bool needs_args(const tsm_chrome_reading *r, const tsm_chrome_event *event, bool has_text)
@@ -129,10 +54,10 @@ TSM_INLINE bool needs_args(const tsm_chrome_reading *r, const tsm_chrome_event *
            event->args.size > strlen("{}");
 }
 
-TSM_INLINE void emit(tsm_chrome_reading *r, const tsm_chrome_event *event, known_site site, tsm_span span)
+TSM_INLINE void emit(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_chrome_site site, tsm_span span)
 {
     if (needs_args(r, event, site.has_text)) {
-        tsm_chrome_args args = args_of(r, event);
+        tsm_chrome_args args = tsm_chrome_args_of(r->json, event);
         /* Built anew, so that the usual branch can keep the span in registers. */
         tsm_chrome_emit(&r->details, (tsm_span){span.start, span.end, span.launch, span.site, span.track}, &args, NULL);
     } else {
@@ -151,7 +76,7 @@ static tsm_pair_key key_of(const tsm_chrome_reading *r, const tsm_chrome_event *
     const uint32_t parts[] = {event->category, event->scope, event->flags & TSM_CHROME_LOCAL_ID ? event->pid : 0};
     uint64_t seed = 0;
     for (size_t i = 0; i < TSM_COUNT(parts) && !(event->flags & TSM_CHROME_BOUND); i++)
-        seed = XXH3_64bits_withSeed(text_of(r, parts[i]).data, text_of(r, parts[i]).size, seed);
+        seed = XXH3_64bits_withSeed(tsm_chrome_text(r, parts[i]).data, tsm_chrome_text(r, parts[i]).size, seed);
     XXH128_hash_t hash = XXH3_128bits_withSeed(event->id.data, event->id.size, seed);
     return (tsm_pair_key){hash.low64, hash.high64};
 }
@@ -176,15 +101,15 @@ TSM_INLINE void add_bound_flow(tsm_chrome_reading *r, const tsm_chrome_event *ev
         add_flow(r, event, site, track, !in ? TSM_FLOW_START : out ? TSM_FLOW_STEP : TSM_FLOW_END);
 }
 
-static void hold(tsm_chrome_reading *r, const tsm_chrome_event *event, const tsm_chrome_lane *lane, known_site site,
-                 tsm_span span)
+static void hold(tsm_chrome_reading *r, const tsm_chrome_event *event, const tsm_chrome_lane *lane,
+                 tsm_chrome_site site, tsm_span span)
 {
     bool by_flow = tsm_chrome_join_of(r) == TSM_JOIN_BY_FLOW;
     int64_t written_end = event->ts + TSM_MIN(TSM_MAX(event->dur, 0), TSM_TIME_LIMIT - 1 - event->ts);
     uint32_t place = by_flow ? place_of(r, lane) : tsm_trace_process_of(r->trace, r->last_thread);
     tsm_arrow_target target = {span, event->ts, written_end, place, NULL};
     if (site.is_work) {
-        tsm_chrome_args args = args_of(r, event);
+        tsm_chrome_args args = tsm_chrome_args_of(r->json, event);
         tsm_chrome_hold_work(&r->launches, target, needs_args(r, event, site.has_text) ? &args : NULL);
     } else if (by_flow || span.launch != 0) {
         target.span.end = TSM_MAX(span.start, span.end);
@@ -192,14 +117,21 @@ static void hold(tsm_chrome_reading *r, const tsm_chrome_event *event, const tsm
     }
 }
 
+static uint64_t correlation_of(const tsm_chrome_reading *r, const tsm_chrome_event *event)
+{
+    if (TSM_LIKELY(event->flags & TSM_CHROME_CORRELATED))
+        return event->correlation;
+    r->batch->correlated |= (uint64_t)1 << event->category % 64;
+    tsm_chrome_args args = tsm_chrome_args_of(r->json, event);
+    return tsm_chrome_correlation(&args);
+}
+
 /* Emits a call or work for a sink that needs launches. */
 static void take_linked(tsm_chrome_reading *r, const tsm_chrome_event *event, const tsm_chrome_lane *lane,
-                        known_site site, tsm_span span)
+                        tsm_chrome_site site, tsm_span span)
 {
-    if (r->rocm->form == TSM_ROCM_NONE) {
-        tsm_chrome_args args = args_of(r, event);
-        span.launch = tsm_chrome_correlation(&args);
-    }
+    if (r->rocm->form == TSM_ROCM_NONE)
+        span.launch = correlation_of(r, event);
     if (tsm_chrome_join_of(r) != TSM_JOIN_BY_ID) {
         hold(r, event, lane, site, span);
         if (site.is_work)
@@ -217,7 +149,7 @@ TSM_INLINE bool find_end(tsm_chrome_reading *r, const tsm_chrome_event *event, i
 {
     bool finished = duration != TSM_CHROME_NO_TIME;
     if (TSM_UNLIKELY(finished && (duration < 0 || span->start + duration >= TSM_TIME_LIMIT))) {
-        count(r, &bad_duration, event);
+        tsm_chrome_count(r, &bad_duration, event);
         return false;
     }
     span->end = finished ? span->start + duration : TSM_UNFINISHED;
@@ -225,11 +157,11 @@ TSM_INLINE bool find_end(tsm_chrome_reading *r, const tsm_chrome_event *event, i
 }
 
 TSM_INLINE void finish_slice(tsm_chrome_reading *r, const tsm_chrome_event *event, const tsm_chrome_lane *lane,
-                             known_site site, tsm_span span)
+                             tsm_chrome_site site, tsm_span span)
 {
     if (TSM_UNLIKELY(span.start == 0 && span.end == 0 && site.is_work)) {
-        count(r, &lost_record, event);
-        site = find_site(r, event, USE_LOST_SLICE);
+        tsm_chrome_count(r, &lost_record, event);
+        site = tsm_chrome_find_site(r, event, TSM_USE_LOST_SLICE);
     } else {
         tsm_trace_cover(r->trace, span.start, TSM_MAX(span.start, span.end));
     }
@@ -243,10 +175,11 @@ TSM_INLINE void finish_slice(tsm_chrome_reading *r, const tsm_chrome_event *even
 static void take_rocm_slice(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_chrome_lane *lane)
 {
     tsm_rocm_slice slice = {.start = event->ts, .duration = event->dur};
-    tsm_rocm_read_slice(r->rocm, &r->lanes, lane, text_of(r, event->name), args_of(r, event), &slice);
+    tsm_rocm_read_slice(r->rocm, &r->lanes, lane, tsm_chrome_text(r, event->name), tsm_chrome_args_of(r->json, event),
+                        &slice);
     tsm_span span = {.start = slice.start, .launch = slice.launch, .track = slice.track};
     if (find_end(r, event, slice.duration, &span))
-        finish_slice(r, event, lane, find_site(r, event, USE_KIND + slice.kind), span);
+        finish_slice(r, event, lane, tsm_chrome_find_site(r, event, TSM_USE_KIND + slice.kind), span);
 }
 
 static void note_caller(tsm_chrome_reading *r, const tsm_chrome_lane *lane)
@@ -259,7 +192,7 @@ TSM_INLINE void take_slice(tsm_chrome_reading *r, const tsm_chrome_event *event,
 {
     if (TSM_UNLIKELY(!lane->has_slices)) {
         lane->has_slices = true;
-        tsm_rocm_note_slice(r->rocm, event->ts, args_of(r, event));
+        tsm_rocm_note_slice(r->rocm, event->ts, tsm_chrome_args_of(r->json, event));
     }
     if (r->rocm->form != TSM_ROCM_NONE) {
         take_rocm_slice(r, event, lane);
@@ -268,10 +201,10 @@ TSM_INLINE void take_slice(tsm_chrome_reading *r, const tsm_chrome_event *event,
     tsm_span span = {.start = event->ts};
     if (!find_end(r, event, event->dur, &span))
         return;
-    known_site site = find_site(r, event, USE_SLICE);
+    tsm_chrome_site site = tsm_chrome_find_site(r, event, TSM_USE_SLICE);
     if (TSM_UNLIKELY(site.on_device && (lane->placed_by_args || !lane->has_work)) &&
         (site.is_work || r->dialect.producer == TSM_PRODUCER_TRACESUM))
-        span.track = tsm_chrome_work_track(&r->lanes, lane, args_of(r, event));
+        span.track = tsm_chrome_work_track(&r->lanes, lane, tsm_chrome_args_of(r->json, event));
     else
         span.track = tsm_chrome_slice_track(&r->lanes, lane, site.on_device);
     r->last_thread = site.on_device ? r->last_thread : span.track;
@@ -288,19 +221,19 @@ static void take_edge(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_
                      .lane = async ? TSM_ASYNC_LANE : place_of(r, lane),
                      .begins = event->phase == 'B' || event->phase == 'b' || event->phase == 'S'};
     if (async) {
-        tsm_str name = text_of(r, event->name);
+        tsm_str name = tsm_chrome_text(r, event->name);
         edge.key = key_of(r, event);
         edge.name = name.size > 0 ? XXH3_64bits(name.data, name.size) | 1 : 0;
     }
     if (edge.begins) {
-        known_site site = find_site(r, event, async ? USE_ASYNC : USE_SLICE);
+        tsm_chrome_site site = tsm_chrome_find_site(r, event, async ? TSM_USE_ASYNC : TSM_USE_SLICE);
         edge.site = site.id;
         edge.track =
             async ? tsm_chrome_point_track(&r->lanes, lane) : tsm_chrome_slice_track(&r->lanes, lane, site.on_device);
         add_bound_flow(r, event, edge.site, edge.track);
     }
     if (needs_args(r, event, true)) {
-        tsm_chrome_args args = args_of(r, event);
+        tsm_chrome_args args = tsm_chrome_args_of(r->json, event);
         r->trace->failed |= !(edge.args = tsm_chrome_keep_args(&args));
     }
     tsm_pairs_add(r->pairs, &edge);
@@ -311,7 +244,7 @@ static void take_instant(tsm_chrome_reading *r, const tsm_chrome_event *event, t
     uint32_t track = event->reach == 'g'   ? 0
                      : event->reach == 'p' ? tsm_chrome_process_track(&r->lanes, lane)
                                            : tsm_chrome_point_track(&r->lanes, lane);
-    known_site site = find_site(r, event, USE_POINT);
+    tsm_chrome_site site = tsm_chrome_find_site(r, event, TSM_USE_POINT);
     tsm_trace_cover(r->trace, event->ts, event->ts);
     emit(r, event, site, (tsm_span){event->ts, event->ts, 0, site.id, track});
     add_bound_flow(r, event, site.id, track);
@@ -320,7 +253,7 @@ static void take_instant(tsm_chrome_reading *r, const tsm_chrome_event *event, t
 /* The site and the track are made whatever the sink needs, so that the first pass settles them. */
 TSM_INLINE void take_flow(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_chrome_lane *lane)
 {
-    uint32_t track = tsm_chrome_point_track(&r->lanes, lane), site = find_site(r, event, USE_POINT).id;
+    uint32_t track = tsm_chrome_point_track(&r->lanes, lane), site = tsm_chrome_find_site(r, event, TSM_USE_POINT).id;
     if (r->rocm->form != TSM_ROCM_V1) /* There it is only near the slices' exact times. */
         tsm_trace_cover(r->trace, event->ts, event->ts);
     if (tsm_emitter_needs(r->emitter, TSM_NEED_LINKS) || tsm_chrome_join_of(r) == TSM_JOIN_BY_FLOW)
@@ -328,83 +261,6 @@ TSM_INLINE void take_flow(tsm_chrome_reading *r, const tsm_chrome_event *event, 
                  event->phase == 's'   ? TSM_FLOW_START
                  : event->phase == 't' ? TSM_FLOW_STEP
                                        : TSM_FLOW_END);
-}
-
-/* "name[id] key", without the parts that say nothing. */
-static tsm_str series_name(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_json_value key)
-{
-    tsm_str name = text_of(r, event->name);
-    tsm_buf *out = &r->scratch;
-    out->size = 0;
-    tsm_buf_add(out, name);
-    if (event->id.size > 0) {
-        tsm_buf_add_char(out, '[');
-        tsm_buf_add(out, event->id);
-        tsm_buf_add_char(out, ']');
-    }
-    bool key_adds = key.text.size > 0 && !tsm_str_is(key.text, "value") && !tsm_str_equal(key.text, name);
-    if (key_adds && out->size > 0)
-        tsm_buf_add_char(out, ' ');
-    if (key_adds || out->size == 0)
-        tsm_json_add_text(out, key);
-    return tsm_buf_str(out);
-}
-
-static void take_counter(tsm_chrome_reading *r, const tsm_chrome_event *event, const tsm_chrome_lane *lane)
-{
-    tsm_sample sample = {.time = event->ts, .track = tsm_chrome_process_track(&r->lanes, lane)};
-    tsm_trace_cover(r->trace, event->ts, event->ts);
-    if (!tsm_emitter_needs(r->emitter, TSM_NEED_SAMPLES) || event->args.size == 0)
-        return;
-    tsm_chrome_args args = args_of(r, event);
-    tsm_json_walk walk = tsm_json_enter(event->args.data);
-    for (tsm_json_value key, value; tsm_json_next(&args.json, &walk, &key, &value);) {
-        if (value.type == TSM_JSON_BOOL)
-            value.text = value.text.data[0] == 't' ? TSM_STR("1") : TSM_STR("0");
-        if (tsm_parse_real(value.text, &sample.value) && isfinite(sample.value)) {
-            sample.site = add_site(r, (tsm_site){.kind = TSM_KIND_INSTANT}, series_name(r, event, key), event);
-            tsm_emit_sample(r->emitter, sample);
-        } else {
-            count(r, &bad_sample, event);
-        }
-    }
-    if (!walk.at)
-        count(r, &bad_sample, event);
-}
-
-/* True if `convert` wrote this metadata. */
-static bool take_meaning(tsm_chrome_reading *r, tsm_chrome_lane *lane, tsm_chrome_args args)
-{
-    tsm_json_value meaning;
-    tsm_json_pick(&args.json, args.object, &TSM_STR("tracesum"), 1, &meaning);
-    if (meaning.type != TSM_JSON_STRING)
-        return false;
-    r->dialect.producer = TSM_PRODUCER_TRACESUM;
-    tsm_chrome_note_meaning(&r->lanes, lane, meaning.text);
-    return true;
-}
-
-static void take_metadata(tsm_chrome_reading *r, const tsm_chrome_event *event, tsm_chrome_lane *lane)
-{
-    tsm_str name = text_of(r, event->name);
-    bool labels = tsm_str_is(name, "process_labels");
-    tsm_chrome_args args = args_of(r, event);
-    tsm_json_value value;
-    tsm_json_pick(&args.json, args.object, labels ? &TSM_STR("labels") : &TSM_STR("name"), 1, &value);
-    tsm_str text = tsm_json_text(value, &r->scratch);
-    tsm_chrome_note_metadata(&r->dialect, name, text);
-    bool converted = take_meaning(r, lane, args), of_thread = tsm_str_is(name, "thread_name");
-    if (text.size == 0)
-        return;
-    if (of_thread)
-        lane->name = tsm_trace_string(r->trace, text);
-    else if (tsm_str_is(name, "process_name"))
-        tsm_chrome_name_owner(&r->lanes, lane, TSM_TRACK_PROCESS, text);
-    else if (labels && tsm_chrome_names_device(text))
-        tsm_chrome_name_owner(&r->lanes, lane, TSM_TRACK_DEVICE, text);
-    /* A converted trace keeps the names of its source, but not its dialect. */
-    if (!converted && (of_thread || tsm_str_is(name, "process_name")))
-        tsm_rocm_note_name(r->rocm, lane, of_thread ? TSM_TRACK_THREAD : TSM_TRACK_PROCESS, text);
 }
 
 typedef enum { UNUSED, METADATA, SLICE, EDGE, INSTANT, FLOW, COUNTER } phase_group;
@@ -420,24 +276,24 @@ static void pass_over(tsm_chrome_reading *r, const tsm_chrome_event *event)
     if (event->flags & TSM_CHROME_EMPTY) {
         if (r->events == 0)
             tsm_rocm_note_empty_start(r->rocm);
-        count(r, &empty_entry, event);
+        tsm_chrome_count(r, &empty_entry, event);
     } else if (event->phase == '\0') {
         r->strangers++;
-        count(r, &no_phase, event);
+        tsm_chrome_count(r, &no_phase, event);
     } else {
-        count(r, &other_phase, event);
+        tsm_chrome_count(r, &other_phase, event);
     }
 }
 
 TSM_INLINE void take_event(tsm_chrome_reading *r, const tsm_chrome_event *event)
 {
-    phase_group group = phase_groups[(uint8_t)event->phase];
+    phase_group group = phase_groups[event->phase];
     tsm_chrome_lane *lane;
     r->events += event->phase != '\0';
     if (TSM_UNLIKELY(group == UNUSED))
         pass_over(r, event);
     else if (TSM_UNLIKELY(event->ts <= TSM_CHROME_BAD_TIME) && group != METADATA)
-        count(r, &no_time, event);
+        tsm_chrome_count(r, &no_time, event);
     else if (TSM_UNLIKELY(!(lane = find_lane(r, event))))
         return;
     else if (group == SLICE)
@@ -449,9 +305,9 @@ TSM_INLINE void take_event(tsm_chrome_reading *r, const tsm_chrome_event *event)
     else if (group == INSTANT)
         take_instant(r, event, lane);
     else if (group == COUNTER)
-        take_counter(r, event, lane);
+        tsm_chrome_take_counter(r, event, lane);
     else
-        take_metadata(r, event, lane);
+        tsm_chrome_take_metadata(r, event, lane);
     r->rocm->in_use |= group > METADATA;
 }
 
@@ -462,8 +318,10 @@ void tsm_chrome_take_events(void *reading, tsm_chrome_batch *batch, const tsm_js
     r->json = json;
     for (size_t i = 0; i < batch->events.count; i++) {
         const tsm_chrome_event *event = &batch->events.items[i];
+        __builtin_prefetch(event + 8); /* Another processor may have parsed them. */
+        __builtin_prefetch((const char *)(event + 8) + 64);
         for (unsigned bits = event->repairs; TSM_UNLIKELY(bits != 0); bits &= bits - 1)
-            count(r, &repairs[__builtin_ctz(bits)], event);
+            tsm_chrome_count(r, &repairs[__builtin_ctz(bits)], event);
         take_event(r, event);
     }
     r->trace->failed |= r->scratch.failed;

@@ -20,7 +20,7 @@ static void repair(tsm_json *json, tsm_json_repair fault)
 static char peek(tsm_json *json, const char *at)
 {
     if (at >= json->end && !json->final)
-        json->failure = TSM_JSON_SHORT;
+        tsm_json_fail(json, at);
     return *at;
 }
 
@@ -164,10 +164,8 @@ static const char *skip_container(tsm_json *json, const char *start, unsigned de
         if (stop > json->end && !json->final)
             return tsm_json_fail(json, json->end);
     }
-    if (depth == TSM_JSON_DEEPEST) {
-        json->failure = TSM_JSON_TOO_DEEP;
-        return NULL;
-    }
+    if (depth == TSM_JSON_DEEPEST)
+        return tsm_json_fail_as(json, TSM_JSON_TOO_DEEP, start);
     tsm_json_walk walk = tsm_json_enter(start);
     walk.depth = depth + 1;
     for (tsm_json_value key, value; tsm_json_next(json, &walk, &key, &value);)
@@ -262,7 +260,7 @@ tsm_json_value tsm_json_find(tsm_json *json, tsm_json_value object, tsm_str key)
         const char *end = at;
         for (unsigned digits = 8; digits == 8; end += digits)
             digits = tsm_leading_digits(tsm_load_word(end));
-        if (*end == ',' || *end == '}' || (uint8_t)*end <= ' ')
+        if (*end == ',' ? !tsm_json_splits_number(end) : *end == '}' || (uint8_t)*end <= ' ')
             return (tsm_json_value){{at, (size_t)(end - at)}, TSM_JSON_NUMBER};
     }
     tsm_json_pick(json, object, &key, 1, &value);

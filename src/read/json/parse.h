@@ -8,13 +8,16 @@
 #include "base/buf.h"
 #include "read/json/scan.h"
 
-enum { TSM_JSON_DEEPEST = 128 };
+/* Of the text that a reader holds whole: an event, a record or a key. */
+enum { TSM_JSON_LONGEST = 128 << 20 };
 
 typedef enum {
     TSM_JSON_SOUND,
     TSM_JSON_SHORT, /* The window ended first. */
     TSM_JSON_BAD,
     TSM_JSON_TOO_DEEP,
+    TSM_JSON_TOO_LONG,
+    TSM_JSON_COMMA_IN_NUMBER, /* 1,234 has decimals in one locale and thousands in another, so it is not guessed at. */
 } tsm_json_failure;
 
 /* The faults that are read past. */
@@ -36,6 +39,7 @@ typedef struct {
      * second try at text that was found bad. */
     bool stray_quotes;
     tsm_json_failure failure;
+    const char *failed_at;
     unsigned repairs; /* A bit for each tsm_json_repair met so far. */
 } tsm_json;
 
@@ -58,10 +62,23 @@ typedef struct {
 /* Zeroes the padding after `window`; false when out of memory. */
 bool tsm_json_pad(tsm_buf *window);
 
+static inline const char *tsm_json_fail_as(tsm_json *json, tsm_json_failure failure, const char *at)
+{
+    json->failure = failure;
+    json->failed_at = at;
+    return NULL;
+}
+
 static inline const char *tsm_json_fail(tsm_json *json, const char *at)
 {
-    json->failure = at >= json->end ? TSM_JSON_SHORT : TSM_JSON_BAD;
-    return NULL;
+    return at < json->end ? tsm_json_fail_as(json, TSM_JSON_BAD, at)
+                          : tsm_json_fail_as(json, TSM_JSON_SHORT, json->end);
+}
+
+/* True if the comma at `at` stands between two digits. */
+static inline bool tsm_json_splits_number(const char *at)
+{
+    return at[1] >= '0' && at[1] <= '9' && at[-1] >= '0' && at[-1] <= '9';
 }
 
 TSM_INLINE const char *tsm_json_skip_blanks(const char *at)
@@ -81,6 +98,8 @@ TSM_INLINE const char *tsm_json_pass_comma(tsm_json *json, const char *at, char 
     at = tsm_json_skip_blanks(at);
     if (*at != ',')
         return *at == closer ? at : tsm_json_fail(json, at);
+    if (closer == '}' && TSM_UNLIKELY(tsm_json_splits_number(at)))
+        return tsm_json_fail_as(json, TSM_JSON_COMMA_IN_NUMBER, at);
     at = tsm_json_skip_blanks(at + 1);
     if (TSM_UNLIKELY(*at == closer))
         json->repairs |= 1u << TSM_JSON_TRAILING_COMMA;

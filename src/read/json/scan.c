@@ -115,7 +115,7 @@ TSM_INLINE bool scan(const char *at, const char *end, const char **stop, block_m
             *stop = block + __builtin_ctzll(close) + 1;
             return true;
         }
-        if (odd || end - block <= BLOCK || block - at >= LONGEST_VALUE) {
+        if (odd || end - block <= BLOCK || block - at >= LONGEST_VALUE || state.depth > TSM_JSON_DEEPEST) {
             *stop = block + BLOCK + LOOKAHEAD;
             return false;
         }

@@ -15,10 +15,10 @@
 #include <arm_neon.h>
 #endif
 
-enum { TSM_JSON_PADDING = 128 };
+enum { TSM_JSON_PADDING = 128, TSM_JSON_DEEPEST = 128 };
 
 /* Passes over the array or object that opens at `at`, and gives true with `*stop` just after it.
- * Gives false if it holds anything that would need a repair, is very long, or does not close before `end`; the
+ * Gives false if it holds anything that would need a repair, is very long or deep, or does not close before `end`; the
  * verdict then rests on no byte at or after `*stop`, which may lie past `end`. */
 typedef bool (*tsm_json_scanner)(const char *at, const char *end, const char **stop);
 

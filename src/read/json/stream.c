@@ -29,6 +29,13 @@ static bool refill(tsm_json_stream *stream)
     return true;
 }
 
+void tsm_json_stream_drop(tsm_json_stream *stream, size_t count)
+{
+    while (stream->window.size - stream->at < count && refill(stream))
+        continue;
+    stream->at = TSM_MIN(stream->at + count, stream->window.size);
+}
+
 bool tsm_json_stream_ended(tsm_json_stream *stream)
 {
     while (is_sound(stream)) {
@@ -66,7 +73,9 @@ static bool read_token(tsm_json_stream *stream, bool is_key, tsm_json_value *val
             return true;
         }
         if (end ? end == at : json->failure != TSM_JSON_SHORT)
-            stream->failure = TSM_JSON_BAD;
+            stream->failure = end ? TSM_JSON_BAD : json->failure;
+        else if (json->end - at >= TSM_JSON_LONGEST)
+            stream->failure = TSM_JSON_TOO_LONG;
         else if (!refill(stream) && is_sound(stream))
             stream->failure = TSM_JSON_SHORT;
     }

@@ -36,6 +36,8 @@ bool tsm_json_stream_member(tsm_json_stream *stream, tsm_str *key);
 bool tsm_json_stream_read(tsm_json_stream *stream, tsm_json_value *value);
 /* Passes over a value without holding it whole. */
 void tsm_json_stream_skip(tsm_json_stream *stream);
+/* Passes over bytes that need not be JSON. */
+void tsm_json_stream_drop(tsm_json_stream *stream, size_t count);
 /* True if only blanks are left, or nothing more can be read. */
 bool tsm_json_stream_ended(tsm_json_stream *stream);
 void tsm_json_stream_free(tsm_json_stream *stream);

@@ -72,32 +72,48 @@ static void add_valid_string(tsm_buf *out, tsm_str text)
     tsm_buf_add_char(out, '"');
 }
 
-static void add_valid(tsm_buf *out, tsm_json json, tsm_json_value value, unsigned depth)
+static void add_valid_scalar(tsm_buf *out, tsm_json_value value)
 {
-    if (value.type == TSM_JSON_STRING || value.type == TSM_JSON_ESCAPED_STRING) {
+    if (value.type == TSM_JSON_STRING || value.type == TSM_JSON_ESCAPED_STRING)
         add_valid_string(out, value.text);
-    } else if (value.type == TSM_JSON_BOOL || value.type == TSM_JSON_NUMBER) {
-        tsm_buf_add(out, value.text);
-    } else if (value.type < TSM_JSON_ARRAY || depth == TSM_JSON_DEEPEST) {
-        tsm_buf_add_text(out, "null");
-    } else {
-        tsm_json_walk walk = tsm_json_enter(value.text.data);
-        tsm_buf_add_char(out, *value.text.data);
-        tsm_json_value key, item;
-        for (size_t count = 0; tsm_json_next(&json, &walk, &key, &item); count++) {
-            if (count > 0)
-                tsm_buf_add_char(out, ',');
-            if (value.type == TSM_JSON_OBJECT) {
-                add_valid_string(out, key.text);
-                tsm_buf_add_char(out, ':');
-            }
-            add_valid(out, json, item, depth + 1);
-        }
-        tsm_buf_add_char(out, walk.closer);
-    }
+    else
+        tsm_buf_add(out, value.type == TSM_JSON_BOOL || value.type == TSM_JSON_NUMBER ? value.text : TSM_STR("null"));
 }
 
-void tsm_json_add_valid(tsm_buf *out, const tsm_json *json, tsm_json_value value)
+/* Gives the container's end, or NULL. It goes into inner ones as it meets them, so that no text is read twice. */
+static const char *add_valid_container(tsm_buf *out, tsm_json *json, const char *opener, unsigned depth)
 {
-    add_valid(out, *json, value, 0);
+    char closer = *opener == '[' ? ']' : '}';
+    const char *at = tsm_json_skip_blanks(opener + 1);
+    tsm_buf_add_char(out, *opener);
+    for (size_t count = 0; at && *at != closer; count++) {
+        size_t size_before = out->size;
+        tsm_json_value value;
+        if (count > 0)
+            tsm_buf_add_char(out, ',');
+        if (closer == '}' && (at = tsm_json_read_key(json, at, &value))) {
+            add_valid_string(out, value.text);
+            tsm_buf_add_char(out, ':');
+        }
+        if (at && (*at == '{' || *at == '[') && depth < TSM_JSON_DEEPEST) {
+            at = add_valid_container(out, json, at, depth + 1);
+            at = at ? tsm_json_pass_comma(json, at, closer) : NULL;
+        } else if (at && (at = tsm_json_read_item(json, at, closer, &value)) &&
+                   (at = tsm_json_pass_comma(json, at, closer))) {
+            add_valid_scalar(out, value);
+        } else {
+            out->size = size_before;
+        }
+    }
+    tsm_buf_add_char(out, closer);
+    return at ? at + 1 : NULL;
+}
+
+bool tsm_json_add_valid(tsm_buf *out, const tsm_json *json, tsm_json_value value)
+{
+    tsm_json copy = *json;
+    if (value.type >= TSM_JSON_ARRAY)
+        return add_valid_container(out, &copy, value.text.data, 1) != NULL;
+    add_valid_scalar(out, value);
+    return true;
 }

@@ -18,7 +18,7 @@ static inline tsm_str tsm_json_text(tsm_json_value value, tsm_buf *scratch)
     return tsm_buf_str(scratch);
 }
 
-/* Appends `value` as valid JSON without blanks. What cannot be read in it is left out. */
-void tsm_json_add_valid(tsm_buf *out, const tsm_json *json, tsm_json_value value);
+/* Appends `value` as valid JSON without blanks. False if part of it cannot be read; the rest is then left out. */
+bool tsm_json_add_valid(tsm_buf *out, const tsm_json *json, tsm_json_value value);
 
 #endif

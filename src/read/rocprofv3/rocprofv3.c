@@ -2,6 +2,7 @@
 
 #include "read/classify.h"
 #include "read/json/stream.h"
+#include "read/log/preamble.h"
 #include "read/rocprofv3/records.h"
 
 #include <inttypes.h>
@@ -17,10 +18,30 @@ typedef struct {
     tsm_v3_records records;
 } reading;
 
+/* The head from where the document begins, which may be after a byte-order mark or lines of a log; or nothing. */
+static tsm_str find_root(tsm_str head)
+{
+    const char *key = memmem(head.data, head.size, "\"" ROOT_KEY "\"", strlen(ROOT_KEY) + 2);
+    tsm_str before = tsm_str_trim((tsm_str){head.data, key ? (size_t)(key - head.data) : 0});
+    if (!tsm_str_ends(before, "{") || memchr(before.data, 0, before.size))
+        return TSM_STR("");
+    before.size--;
+    bool stands_alone = before.size == 0 || tsm_str_is(before, "\xEF\xBB\xBF") || tsm_str_ends(before, "\n");
+    return stands_alone ? tsm_str_skip(head, (size_t)(before.data - head.data) + before.size) : TSM_STR("");
+}
+
 bool tsm_rocprofv3_sniff(tsm_str head)
 {
-    head = tsm_str_trim(head);
-    return tsm_str_starts(head, "{") && tsm_str_starts(tsm_str_trim(tsm_str_skip(head, 1)), "\"" ROOT_KEY "\"");
+    return find_root(head).size > 0;
+}
+
+static void skip_to_root(reading *r, tsm_trace *trace)
+{
+    tsm_str head = tsm_input_head(r->stream.input), root = find_root(head);
+    tsm_str before = {head.data, root.size > 0 ? head.size - root.size : 0};
+    if (tsm_str_trim(before).size > 0 && !tsm_str_is(before, "\xEF\xBB\xBF"))
+        tsm_say_text_skipped(&trace->problems, before.size);
+    tsm_json_stream_drop(&r->stream, before.size);
 }
 
 /* Reports progress. The stream ends if the sink has had enough. */
@@ -135,13 +156,20 @@ static tsm_status judge(const reading *r, tsm_trace *trace, tsm_error *err)
     if (r->stream.failure == TSM_JSON_SOUND)
         return TSM_OK;
     trace->cut_off = r->stream.failure == TSM_JSON_SHORT;
-    const char *fault = trace->cut_off ? "cut off" : "damaged";
+    const char *fault = trace->cut_off                           ? "is cut off"
+                        : r->stream.failure == TSM_JSON_TOO_LONG ? "has a value of over 128 MiB"
+                        : r->stream.failure == TSM_JSON_TOO_DEEP ? "has a value over 128 levels deep"
+                                                                 : "is damaged";
+    bool is_past_limit = r->stream.failure == TSM_JSON_TOO_LONG || r->stream.failure == TSM_JSON_TOO_DEEP;
     uint64_t offset = tsm_json_stream_offset(&r->stream);
     if (r->records.count == 0)
-        return tsm_fail(err, trace->cut_off ? TSM_TRUNCATED : TSM_CORRUPT,
-                        "the file is %s at byte %" PRIu64 ", before its first record", fault, offset);
-    tsm_problems_say(&trace->problems, TSM_LOST,
-                     "the file is %s at byte %" PRIu64 "; the records before that were read", fault, offset);
+        return tsm_fail(err,
+                        trace->cut_off  ? TSM_TRUNCATED
+                        : is_past_limit ? TSM_LIMIT
+                                        : TSM_CORRUPT,
+                        "the file %s at byte %" PRIu64 ", before its first record", fault, offset);
+    tsm_problems_say(&trace->problems, TSM_LOST, "the file %s at byte %" PRIu64 "; the records before that were read",
+                     fault, offset);
     return TSM_OK;
 }
 
@@ -153,6 +181,7 @@ static tsm_status read_once(const tsm_pass *pass, size_t chunk_size, bool *is_vo
     if (tables->complete && pass->last_pass)
         tsm_input_forgo_rewind(pass->input);
     tables->process = 0;
+    skip_to_root(&r, pass->trace);
     while (!tsm_json_stream_ended(&r.stream))
         read_object(&r, in_root);
     tsm_status status = judge(&r, pass->trace, err);
