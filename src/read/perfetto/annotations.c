@@ -7,7 +7,14 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { DEEPEST = 32, NESTED_DICTIONARY = 1, NESTED_ARRAY = 2 };
+/* An id stands for a whole text, so the packet's own size is no bound on the length. */
+enum { DEEPEST = 32, LONGEST = TSM_PF_LARGEST_PACKET };
+enum { NESTED_DICTIONARY = 1, NESTED_ARRAY = 2 };
+
+static const tsm_problem_type too_deep = {TSM_REPAIRED, "value in an annotation is over 32 levels deep, and is null",
+                                          "values in annotations are over 32 levels deep, and are null"};
+static const tsm_problem_type too_long = {TSM_LOST, "event has over 64 MiB of annotations; the rest were left out",
+                                          "events have over 64 MiB of annotations; the rest were left out"};
 
 /* A value as it stands in the file. */
 typedef struct {
@@ -117,7 +124,7 @@ static void add_children(tsm_pf_reading *r, const tsm_pf_event *event, value v, 
     uint64_t child_key = !is_older ? v.key : has_keys ? NESTED_ENTRY : NESTED_ITEM;
     tsm_wire keys = tsm_wire_of(v.bytes);
     tsm_buf_add_char(&r->scratch, has_keys ? '{' : '[');
-    for (tsm_wire w = tsm_wire_of(v.bytes); tsm_wire_next(&w);) {
+    for (tsm_wire w = tsm_wire_of(v.bytes); r->scratch.size <= LONGEST && tsm_wire_next(&w);) {
         if (w.key != child_key)
             continue;
         tsm_str child = tsm_wire_bytes(&w);
@@ -136,6 +143,8 @@ static void add_children(tsm_pf_reading *r, const tsm_pf_event *event, value v, 
 static void add_json(tsm_pf_reading *r, const tsm_pf_event *event, value v, unsigned depth)
 {
     tsm_buf *out = &r->scratch;
+    if (depth > DEEPEST)
+        tsm_pf_count(r, &too_deep, event->packet);
     if (v.key == 0 || depth > DEEPEST)
         tsm_buf_add_text(out, "null");
     else if (v.key == ANNOTATION_BOOL)
@@ -189,6 +198,7 @@ void tsm_pf_read_annotations(tsm_pf_reading *r, const tsm_pf_event *event, const
 {
     r->args.count = 0;
     tsm_arena_clear(&r->texts);
+    size_t length = 0;
     for (tsm_wire w = tsm_wire_of(tsm_pf_event_bytes(event->packet)); tsm_wire_next(&w);) {
         if (w.key != EVENT_ANNOTATION)
             continue;
@@ -197,6 +207,11 @@ void tsm_pf_read_annotations(tsm_pf_reading *r, const tsm_pf_event *event, const
         if ((only && !tsm_str_is(key, only)) || !make_arg(r, event, value_of(r, event, tsm_wire_bytes(&w)), &arg))
             continue;
         arg.key = key;
+        length += sizeof arg + key.size + (tsm_pf_has_text(&arg) ? arg.text.size : 0);
+        if (length > LONGEST) {
+            tsm_pf_count(r, &too_long, event->packet);
+            return;
+        }
         r->trace->failed |= !tsm_vec_push(&r->args, arg);
         if (only)
             return;

@@ -7,6 +7,9 @@ enum {
     LAST_SEQUENCE_CLOCK = 127,
     MOST_IN_SNAPSHOT = 32,
     LONGEST_CHAIN = 16,
+    MOST_CLOCKS = 4000000,
+    MOST_BRIDGES = 4000000,
+    MOST_MOMENTS = 16000000,
     /* A moment that lies further back than this many shows a clock that began again, so those after it are dropped. */
     FURTHEST_INSERTION = 1024,
 };
@@ -29,6 +32,10 @@ static uint32_t find_clock(tsm_pf_clocks *c, tsm_pf_clock_name name)
     if (number != TSM_ABSENT)
         return (uint32_t)number;
     number = TSM_MAX(c->clocks.count, 1);
+    if (number > MOST_CLOCKS) {
+        c->is_full = true;
+        return 0;
+    }
     if (!tsm_vec_extend(&c->clocks, number + 1) || !tsm_map_put(&c->by_name, owner, name.id, number)) {
         c->failed = true;
         return 0;
@@ -86,8 +93,8 @@ static bool add_moment(tsm_pf_bridge *bridge, tsm_pf_moment moment)
         return false;
     tsm_pf_moment *moments = bridge->moments.items;
     size_t at = bridge->moments.count;
-    while (at > 0 && moments[at - 1].from > moment.from)
-        at--;
+    if (at > 0 && moments[at - 1].from > moment.from)
+        at = moments[0].from > moment.from ? 0 : (size_t)(tsm_pf_bridge_search(bridge, moment.from) - moments) + 1;
     size_t later = bridge->moments.count - at > FURTHEST_INSERTION ? 0 : bridge->moments.count - at;
     memmove(moments + at + 1, moments + at, later * sizeof moment);
     moments[at] = moment;
@@ -105,6 +112,7 @@ static bool add_to_bridge(tsm_pf_clocks *c, reading from, reading to)
         c->bridges.items[number] = (tsm_pf_bridge){.to = to.clock, .sibling = c->clocks.items[from.clock].first_bridge};
         c->clocks.items[from.clock].first_bridge = (uint32_t)number;
     }
+    c->moment_count++;
     return add_moment(&c->bridges.items[number], (tsm_pf_moment){from.value, to.value});
 }
 
@@ -176,15 +184,19 @@ static void route_snapshot(tsm_pf_clocks *c, const reading *readings, size_t cou
     }
 }
 
-void tsm_pf_clocks_add_snapshot(tsm_pf_clocks *c, tsm_str snapshot, uint32_t machine, uint32_t sequence)
+bool tsm_pf_clocks_add_snapshot(tsm_pf_clocks *c, tsm_str snapshot, uint32_t machine, uint32_t sequence)
 {
+    c->is_full |= c->bridges.count > MOST_BRIDGES || c->moment_count > MOST_MOMENTS;
+    if (c->is_full || c->failed)
+        return true;
     uint32_t stated = (uint32_t)tsm_wire_find_number(snapshot, SNAPSHOT_TRACE_CLOCK);
-    if (stated != 0 && c->trace_clock == 0 && !c->failed)
+    if (stated != 0 && c->trace_clock == 0)
         choose_trace_clock(c, stated);
     reading readings[MOST_IN_SNAPSHOT];
     size_t count = 0;
-    for (tsm_wire w = tsm_wire_of(snapshot); count < MOST_IN_SNAPSHOT && tsm_wire_next(&w);) {
-        if (w.key == SNAPSHOT_CLOCK)
+    bool is_whole = true;
+    for (tsm_wire w = tsm_wire_of(snapshot); is_whole && tsm_wire_next(&w);) {
+        if (w.key == SNAPSHOT_CLOCK && (is_whole = count < MOST_IN_SNAPSHOT))
             count += take_reading(c, tsm_wire_bytes(&w), (tsm_pf_clock_name){0, machine, sequence}, &readings[count]);
     }
     for (size_t from = 0; from < count; from++) {
@@ -196,6 +208,7 @@ void tsm_pf_clocks_add_snapshot(tsm_pf_clocks *c, tsm_str snapshot, uint32_t mac
         route_snapshot(c, readings, count);
     if (machine != 0)
         align_machine(c, machine);
+    return is_whole;
 }
 
 void tsm_pf_clocks_free(tsm_pf_clocks *c)

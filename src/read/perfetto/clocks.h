@@ -43,11 +43,14 @@ typedef struct {
     tsm_map by_name, by_ends;
     uint32_t trace_clock; /* Its id; 0 until a snapshot states it or a time relies on it. */
     uint64_t snapshots;
+    size_t moment_count; /* Ever added. */
     bool failed;
+    bool is_full; /* Something was left out for a limit. Sticky too. */
 } tsm_pf_clocks;
 
-void tsm_pf_clocks_add_snapshot(tsm_pf_clocks *c, tsm_str snapshot, uint32_t machine, uint32_t sequence);
-/* Its number, which lasts; 0 when out of memory. */
+/* False if it has too many clocks, and only the first were used. */
+bool tsm_pf_clocks_add_snapshot(tsm_pf_clocks *c, tsm_str snapshot, uint32_t machine, uint32_t sequence);
+/* Its number, which lasts; 0 when out of memory or full. */
 uint32_t tsm_pf_clock_of(tsm_pf_clocks *c, tsm_pf_clock_name name);
 /* What to add to a time to get the reading of the first machine's clock `id`. False if no snapshot tells. */
 bool tsm_pf_clock_offset(tsm_pf_clocks *c, uint32_t id, int64_t *offset);

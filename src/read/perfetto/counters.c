@@ -5,6 +5,8 @@
 
 static const tsm_problem_type bad_sample = {TSM_LOST, "counter value is no finite number and was left out",
                                             "counter values are no finite numbers and were left out"};
+static const tsm_problem_type no_track = {TSM_LOST, "counter value names no track and was left out",
+                                          "counter values name no track and were left out"};
 
 static uint32_t counter_site(tsm_pf_reading *r, tsm_str name)
 {
@@ -50,24 +52,29 @@ void tsm_pf_take_counter(tsm_pf_reading *r, const tsm_pf_event *event)
     take_value(r, event, event->place, value);
 }
 
-static void take_extra(tsm_pf_reading *r, const tsm_pf_event *event, uint64_t tracks_key, uint64_t values_key)
+static void take_extra(tsm_pf_reading *r, const tsm_pf_event *event, bool are_real)
 {
     tsm_str bytes = tsm_pf_event_bytes(event->packet);
-    tsm_wire_list values = tsm_wire_list_of(bytes, values_key), tracks = tsm_wire_list_of(bytes, tracks_key),
-                  own = tracks;
-    uint64_t uuid, bits;
-    if (!tsm_wire_list_next(&own, &uuid))
-        tracks = tsm_wire_list_of(tsm_buf_str(&event->sequence->event_defaults), tracks_key);
-    while (tsm_wire_list_next(&values, &bits) && tsm_wire_list_next(&tracks, &uuid))
-        take_value(r, event, tsm_pf_place_of_uuid(r->places, event->packet->machine, uuid),
-                   values_key == EVENT_EXTRA_REALS ? tsm_wire_real(bits) : (double)(int64_t)bits);
+    r->trace->failed |= !tsm_wire_collect(bytes, are_real ? EVENT_REAL_TRACKS : EVENT_INTEGER_TRACKS, &r->own_tracks);
+    const tsm_wire_numbers *tracks = r->own_tracks.count > 0 ? &r->own_tracks
+                                     : are_real              ? &event->sequence->real_tracks
+                                                             : &event->sequence->integer_tracks;
+    tsm_wire_list values = tsm_wire_list_of(bytes, are_real ? EVENT_EXTRA_REALS : EVENT_EXTRA_INTEGERS);
+    uint64_t bits;
+    for (size_t i = 0; tsm_wire_list_next(&values, &bits); i++) {
+        if (i < tracks->count)
+            take_value(r, event, tsm_pf_place_of_uuid(r->places, event->packet->machine, tracks->items[i]),
+                       are_real ? tsm_wire_real(bits) : (double)(int64_t)bits);
+        else if (tsm_emitter_needs(r->emitter, TSM_NEED_SAMPLES))
+            tsm_pf_count(r, &no_track, event->packet);
+    }
 }
 
 void tsm_pf_take_extra_counters(tsm_pf_reading *r, const tsm_pf_event *event)
 {
     tsm_trace_cover(r->trace, event->time, event->time);
-    take_extra(r, event, EVENT_INTEGER_TRACKS, EVENT_EXTRA_INTEGERS);
-    take_extra(r, event, EVENT_REAL_TRACKS, EVENT_EXTRA_REALS);
+    take_extra(r, event, false);
+    take_extra(r, event, true);
 }
 
 void tsm_pf_take_legacy_counter(tsm_pf_reading *r, const tsm_pf_event *event, uint32_t track)
@@ -79,7 +86,7 @@ void tsm_pf_take_legacy_counter(tsm_pf_reading *r, const tsm_pf_event *event, ui
     tsm_pf_read_annotations(r, event, NULL);
     for (size_t i = 0; i < r->args.count; i++) {
         const tsm_arg *arg = &r->args.items[i];
-        if (arg->type == TSM_ARG_TEXT || arg->type == TSM_ARG_JSON) {
+        if (tsm_pf_has_text(arg)) {
             tsm_pf_count(r, &bad_sample, event->packet);
             continue;
         }

@@ -13,11 +13,6 @@ typedef struct {
     tsm_arg args[];
 } details;
 
-static bool has_text(const tsm_arg *arg)
-{
-    return arg->type == TSM_ARG_TEXT || arg->type == TSM_ARG_JSON;
-}
-
 static tsm_str place_text(char **room, tsm_str text)
 {
     tsm_str copy = {memcpy(*room, text.data, text.size), text.size};
@@ -29,7 +24,7 @@ static details *copy_details(const details *head, const tsm_arg *args)
 {
     size_t size = sizeof *head + head->arg_count * sizeof *args + head->text.size;
     for (size_t i = 0; i < head->arg_count; i++)
-        size += args[i].key.size + (has_text(&args[i]) ? args[i].text.size : 0);
+        size += args[i].key.size + (tsm_pf_has_text(&args[i]) ? args[i].text.size : 0);
     details *copy = malloc(size);
     if (!copy)
         return NULL;
@@ -39,7 +34,7 @@ static details *copy_details(const details *head, const tsm_arg *args)
     for (size_t i = 0; i < head->arg_count; i++) {
         copy->args[i] = args[i];
         copy->args[i].key = place_text(&room, args[i].key);
-        if (has_text(&args[i]))
+        if (tsm_pf_has_text(&args[i]))
             copy->args[i].text = place_text(&room, args[i].text);
     }
     return copy;
@@ -63,7 +58,7 @@ void *tsm_pf_keep_details(tsm_pf_reading *r, const tsm_pf_event *event, tsm_pf_s
         bool is_launch = arg->type == TSM_ARG_INT && tsm_str_is(arg->key, launch_key);
         if (is_launch && needs_launch && launches)
             head.launch = (uint64_t)arg->integer;
-        if (needs_text && has_text(arg) && tsm_str_is(arg->key, text_key))
+        if (needs_text && tsm_pf_has_text(arg) && tsm_str_is(arg->key, text_key))
             head.text = arg->text;
         if (needs_args && !(is_launch && site.producer != TSM_PF_ROCPROF))
             r->args.items[head.arg_count++] = *arg;

@@ -74,7 +74,7 @@ static void override_place(tsm_pf_reading *r, tsm_pf_event *event, const legacy 
         event->place = tsm_pf_place_of_process(r->places, machine, l->pid);
 }
 
-static uint64_t scope_of(tsm_pf_reading *r, const tsm_pf_event *event, const legacy *l, uint32_t name,
+static uint64_t scope_of(tsm_pf_reading *r, const tsm_pf_event *event, const legacy *l, uint64_t name,
                          uint32_t category)
 {
     uint64_t parts[] = {name, category, event->packet->machine, l->id_is_local ? (uint64_t)pid_of(r, event) + 1 : 0,
@@ -86,7 +86,7 @@ static uint64_t scope_of(tsm_pf_reading *r, const tsm_pf_event *event, const leg
 static tsm_pf_spot take_async(tsm_pf_reading *r, tsm_pf_event *event, const legacy *l)
 {
     bool nestable = l->phase == 'b' || l->phase == 'e';
-    uint64_t scope = scope_of(r, event, l, nestable ? 0 : event->name, nestable ? event->category : 0);
+    uint64_t scope = scope_of(r, event, l, nestable ? 0 : tsm_pf_name_key(r, event), nestable ? event->category : 0);
     tsm_pair_key key = {l->id ^ scope, scope + r->stretch};
     event->place = writer_of(r, event);
     return tsm_pf_take_edge(r, event, l->phase == 'b' || l->phase == 'S', &key);
@@ -131,7 +131,7 @@ static void take_flow(tsm_pf_reading *r, const tsm_pf_event *event, const legacy
 {
     tsm_pf_spot at = {.site = tsm_pf_learn_site(r, event, TSM_PF_POINT).id};
     at.track = tsm_pf_use_place(r->places, writer_of(r, event))->track;
-    tsm_pair_key id = {l->id, scope_of(r, event, l, event->name, event->category)};
+    tsm_pair_key id = {l->id, scope_of(r, event, l, tsm_pf_name_key(r, event), event->category)};
     tsm_trace_cover(r->trace, event->time, event->time);
     tsm_pf_add_flow_point(r, event, at, id,
                           l->phase == 's'   ? TSM_PF_FLOW_START

@@ -25,6 +25,8 @@ enum {
     TSM_PF_HAS_TYPED_ARGS = 1 << 15,
 };
 
+enum { TSM_PF_LARGEST_PACKET = 64 << 20, TSM_PF_SHORTCUTS = 1024 };
+
 /* The fields that most packets have. The rest are flagged, and found again by those who need them. */
 typedef struct {
     const char *data;
@@ -32,13 +34,30 @@ typedef struct {
     uint64_t time, track, name_id, category_id;
     uint32_t size, event_at, event_size;
     uint32_t sequence, clock, machine;
-    uint32_t flags, type;
+    uint32_t flags;
+    uint16_t type;
+    uint16_t shortcut; /* Numbers, from 1, the first TSM_PF_SHORTCUTS forms that recur. Otherwise 0. */
 } tsm_pf_packet;
 
-typedef TSM_VEC(tsm_pf_packet) tsm_pf_packets;
+typedef struct {
+    uint64_t time;
+    uint32_t at; /* Its place among the bytes that were decoded. */
+    uint32_t form;
+} tsm_pf_instance;
 
-/* Appends the packets of `run`, which are whole and lie at `offset`, and borrows from it. False when out of memory. */
-bool tsm_pf_decode(tsm_str run, uint64_t offset, tsm_pf_packets *out);
+/* Most packets differ from a recent one only in their time. Those share one form, which is decoded once; its `time`
+ * and `offset` are left for the taker to fill in. */
+typedef struct {
+    TSM_VEC(tsm_pf_packet) forms;
+    TSM_VEC(tsm_pf_instance) instances; /* In file order. */
+    uint16_t shortcut_count;
+    bool has_compressed;
+} tsm_pf_packets;
+
+/* Appends the packets of `bytes` from `from` on, which are whole, and borrows from it. Both give false when out of
+ * memory. */
+bool tsm_pf_decode(tsm_str bytes, size_t from, tsm_pf_packets *out);
+bool tsm_pf_add_damage(size_t at, tsm_pf_packets *out);
 
 static inline tsm_str tsm_pf_packet_bytes(const tsm_pf_packet *packet)
 {

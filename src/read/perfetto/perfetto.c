@@ -2,7 +2,6 @@
 
 #include "read/classify.h"
 #include "read/perfetto/reading.h"
-#include "read/perfetto/stream.h"
 
 #include <stdio.h>
 
@@ -41,6 +40,9 @@ static void free_reading(tsm_pf_reading *r)
     tsm_pf_clocks_free(&r->clocks);
     tsm_map_free(&r->sites);
     tsm_string_pool_free(&r->strings);
+    tsm_string_pool_free(&r->passing_names);
+    tsm_vec_free(&r->own_tracks);
+    free(r->shortcuts);
     tsm_vec_free(&r->flow_points);
     tsm_vec_free(&r->args);
     tsm_arena_free(&r->texts);
@@ -92,11 +94,12 @@ static tsm_status read_once(const tsm_pass *pass, memory *known, bool *stands, t
                         .places = &known->places,
                         .all_clocks = known->seen ? &known->clocks : NULL,
                         .stretch = 1};
-    if (!tsm_pf_places_begin(r.places) ||
-        !(r.pairs = tsm_pairs_new((tsm_pairs_plan){pass->emitter, &known->disorder, tsm_pf_emit, &r})))
-        return tsm_fail_memory(err);
-    tsm_status status = tsm_pf_stream(pass, tsm_pf_take, &r, err);
-    if (status == TSM_OK && r.packets == 0)
+    r.pairs = tsm_pairs_new((tsm_pairs_plan){pass->emitter, &known->disorder, tsm_pf_emit, &r});
+    r.shortcuts = calloc(TSM_PF_SHORTCUTS, sizeof *r.shortcuts);
+    tsm_status status = r.pairs && r.shortcuts && tsm_pf_places_begin(r.places)
+                            ? tsm_pf_stream(pass, tsm_pf_take, &r, err)
+                            : tsm_fail_memory(err);
+    if (status == TSM_OK && !r.has_packets)
         status = pass->trace->cut_off ? tsm_fail(err, TSM_TRUNCATED, "the file is cut off in its first packet")
                                       : tsm_fail(err, TSM_CORRUPT, "no packet of this Perfetto trace can be read");
     if (status == TSM_OK)
@@ -122,6 +125,7 @@ tsm_status tsm_perfetto_read(const tsm_pass *pass, tsm_error *err)
             known->settled = true;
             return TSM_OK;
         }
+        TSM_TRY(tsm_trace_check(trace, err));
         if (known->settled || readings == MOST_READINGS)
             return tsm_fail(err, TSM_IO, "the file changed while it was being read");
         tsm_emitter_restart(pass->emitter);

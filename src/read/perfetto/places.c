@@ -1,12 +1,14 @@
 #include "read/perfetto/places.h"
 
 #include "base/number.h"
+#include "model/limits.h"
 #include "read/perfetto/fields.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { DEEPEST_PLACE = 64 };
+/* Some places lead to no track of their own: counters, lanes and those that no event uses. */
+enum { MOST_PLACES = 2 * TSM_MOST_TRACKS };
 #define NO_TID INT64_MIN
 
 bool tsm_pf_places_begin(tsm_pf_places *p)
@@ -25,7 +27,9 @@ static uint32_t find_or_add(tsm_pf_places *p, tsm_map *map, uint64_t a, uint64_t
     uint64_t number = tsm_map_get(map, a, b);
     if (number != TSM_ABSENT)
         return (uint32_t)number;
-    if (tsm_vec_push(&p->list, place) && tsm_map_put(map, a, b, p->list.count - 1))
+    if (p->list.count > MOST_PLACES)
+        tsm_trace_exceed(p->trace, TSM_PAST_TRACKS);
+    else if (tsm_vec_push(&p->list, place) && tsm_map_put(map, a, b, p->list.count - 1))
         return (uint32_t)p->list.count - 1;
     p->trace->failed = true;
     return 0;
@@ -214,9 +218,13 @@ static uint32_t track_under(tsm_trace *trace, uint32_t parent, const tsm_pf_plac
 /* Each place is marked on the way up, which breaks a cycle of parents. */
 void tsm_pf_make_track(tsm_pf_places *p, uint32_t place)
 {
-    uint32_t chain[DEEPEST_PLACE];
+    uint32_t chain[TSM_MOST_TRACK_LEVELS + 1];
     size_t count = 0;
-    for (; count < DEEPEST_PLACE && !p->list.items[place].is_used; place = p->list.items[place].parent) {
+    for (; !p->list.items[place].is_used; place = p->list.items[place].parent) {
+        if (count == TSM_COUNT(chain)) {
+            tsm_trace_exceed(p->trace, TSM_PAST_TRACK_LEVELS);
+            return;
+        }
         p->list.items[place].is_used = true;
         chain[count++] = place;
     }

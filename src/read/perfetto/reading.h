@@ -3,10 +3,11 @@
 #ifndef TSM_READ_PERFETTO_READING_H
 #define TSM_READ_PERFETTO_READING_H
 
+#include "model/limits.h"
 #include "read/pairs.h"
 #include "read/perfetto/clocks.h"
-#include "read/perfetto/packet.h"
 #include "read/perfetto/places.h"
+#include "read/perfetto/stream.h"
 
 /* What one writer's packets leave for its later ones. */
 typedef struct {
@@ -16,9 +17,9 @@ typedef struct {
     /* The rest is forgotten when its state is cleared. */
     bool is_valid, has_legacy_time;
     int64_t legacy_us;
-    uint32_t clock_id, clock; /* The default, and its number once that is known. */
-    uint32_t place;           /* The default, or 0. */
-    tsm_buf event_defaults;
+    uint32_t clock_id, clock;                     /* The default, and its number once that is known. */
+    uint32_t place;                               /* The default, or 0. */
+    tsm_wire_numbers integer_tracks, real_tracks; /* The default uuids for extra counter values. */
     tsm_map interned;       /* By table and id: one of the reading's strings, or one of `values`. */
     tsm_string_pool values; /* These can be as many as the events, so they do not outlast the state. */
     tsm_map counter_sums;   /* By place. */
@@ -67,6 +68,16 @@ typedef struct {
     tsm_pf_flow_part part;
 } tsm_pf_flow_point;
 
+/* The edge that a packet added, where that was all it did. Within one era, so does any packet of the same form. */
+typedef struct {
+    uint64_t era;
+    uint32_t clock;
+    tsm_edge edge;
+} tsm_pf_shortcut;
+
+/* Marks a string of the reading as one of its `passing_names`. */
+#define TSM_PF_PASSING_NAME 0x80000000u
+
 typedef struct {
     tsm_trace *trace;
     tsm_emitter *emitter;
@@ -76,13 +87,18 @@ typedef struct {
     tsm_pf_clocks *all_clocks;  /* Those of the whole file, if it has been read before; else NULL. */
     uint64_t snapshots_at_miss; /* One more than how many there were when a clock first had no way to the trace's. */
     uint32_t stretch;           /* From 1; damage begins the next. */
-    bool after_damage;
-    uint64_t packets;
+    bool after_damage, has_packets;
+    uint64_t era; /* Moves on with each run, and with whatever may change the meaning of a packet. */
+    tsm_pf_shortcut *shortcuts;
+    uint64_t problems_counted;
     uint64_t typed_args; /* Events that have some. */
     tsm_pf_producer producer;
     TSM_VEC(tsm_pf_sequence) sequences;
+    tsm_pf_sequence *last_sequence;
     tsm_map sequence_numbers, sites;
     tsm_string_pool strings;
+    tsm_string_pool passing_names; /* Those that events spell out can be as many as the events, so they do not stay. */
+    tsm_wire_numbers own_tracks;
     TSM_VEC(tsm_pf_flow_point) flow_points;
     TSM_VEC(tsm_arg) args;
     tsm_arena texts; /* Of `args`. */
@@ -91,21 +107,37 @@ typedef struct {
 
 static inline void tsm_pf_count(tsm_pf_reading *r, const tsm_problem_type *type, const tsm_pf_packet *packet)
 {
+    r->problems_counted++;
     tsm_problems_count(&r->trace->problems, type, 1, TSM_AT_BYTE(packet->offset));
 }
 
 static inline tsm_str tsm_pf_text(const tsm_pf_reading *r, uint32_t string)
 {
-    return tsm_string_pool_get(&r->strings, string);
+    return tsm_string_pool_get(string & TSM_PF_PASSING_NAME ? &r->passing_names : &r->strings,
+                               string & ~TSM_PF_PASSING_NAME);
 }
+
+static inline bool tsm_pf_has_text(const tsm_arg *arg)
+{
+    return arg->type == TSM_ARG_TEXT || arg->type == TSM_ARG_JSON;
+}
+
+/* intake.c */
+
+/* A tsm_pf_take_run. */
+void tsm_pf_take(void *reading, const tsm_pf_run *run);
+void tsm_pf_forget_time_problems(tsm_trace *trace);
 
 /* sequences.c */
 
-/* A tsm_pf_take_packets. */
-void tsm_pf_take(void *reading, const tsm_pf_packet *packets, size_t count);
+/* Borrowed until the next call. NULL when out of memory. */
+tsm_pf_sequence *tsm_pf_find_sequence(tsm_pf_reading *r, const tsm_pf_packet *packet);
+/* What a packet changes for itself too: flags, defaults, interned texts and clocks. */
+void tsm_pf_take_state(tsm_pf_reading *r, tsm_pf_sequence *s, const tsm_pf_packet *packet);
+/* Descriptors, and data of other kinds. */
+void tsm_pf_take_messages(tsm_pf_reading *r, tsm_pf_sequence *s, const tsm_pf_packet *packet);
 /* One string that holds a source location: the line's four bytes, then the file. */
 uint32_t tsm_pf_location(tsm_pf_reading *r, tsm_str message);
-void tsm_pf_forget_time_problems(tsm_trace *trace);
 void tsm_pf_sequences_free(tsm_pf_reading *r);
 
 /* unread.c: counts a field of a packet that holds data of another kind. */
@@ -115,7 +147,11 @@ void tsm_pf_count_unread(tsm_pf_reading *r, const tsm_pf_packet *packet, const t
 
 /* The string that `id` stands for in a table such as INTERNED_NAMES. An unknown one is counted, and gives 0. */
 uint32_t tsm_pf_look_up(tsm_pf_reading *r, const tsm_pf_event *event, uint64_t table, uint64_t id);
-void tsm_pf_take_event(tsm_pf_reading *r, const tsm_pf_packet *packet, tsm_pf_sequence *sequence, int64_t time);
+/* Equal for equal names, however they were written; 0 for none. */
+uint64_t tsm_pf_name_key(const tsm_pf_reading *r, const tsm_pf_event *event);
+/* True if it did nothing but add `*edge` to the pairs, and perhaps count problems. */
+bool tsm_pf_take_event(tsm_pf_reading *r, const tsm_pf_packet *packet, tsm_pf_sequence *sequence, int64_t time,
+                       tsm_edge *edge);
 /* Each gives the event's site and track. `key` is for an async edge, and otherwise NULL. */
 tsm_pf_spot tsm_pf_take_edge(tsm_pf_reading *r, const tsm_pf_event *event, bool begins, const tsm_pair_key *key);
 tsm_pf_spot tsm_pf_take_whole(tsm_pf_reading *r, const tsm_pf_event *event, tsm_pf_use use, int64_t end);

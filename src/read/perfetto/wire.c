@@ -17,6 +17,17 @@ bool tsm_wire_list_next(tsm_wire_list *list, uint64_t *value)
     }
 }
 
+bool tsm_wire_collect(tsm_str message, uint64_t key, tsm_wire_numbers *out)
+{
+    tsm_wire_list list = tsm_wire_list_of(message, key);
+    out->count = 0;
+    for (uint64_t value; tsm_wire_list_next(&list, &value);) {
+        if (!tsm_vec_push(out, value))
+            return false;
+    }
+    return true;
+}
+
 uint64_t tsm_wire_find_number(tsm_str message, uint64_t key)
 {
     uint64_t found = 0;

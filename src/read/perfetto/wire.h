@@ -4,6 +4,7 @@
 
 #include "base/macros.h"
 #include "base/str.h"
+#include "base/vec.h"
 
 #include <stdint.h>
 
@@ -128,6 +129,11 @@ static inline tsm_wire_list tsm_wire_list_of(tsm_str message, uint64_t key)
 }
 
 bool tsm_wire_list_next(tsm_wire_list *list, uint64_t *value);
+
+typedef TSM_VEC(uint64_t) tsm_wire_numbers;
+
+/* Replaces `out` with all the values of a repeated number. False when out of memory. */
+bool tsm_wire_collect(tsm_str message, uint64_t key, tsm_wire_numbers *out);
 /* Of the last field with this key: its value or 0; its content or nothing. */
 uint64_t tsm_wire_find_number(tsm_str message, uint64_t key);
 tsm_str tsm_wire_find_bytes(tsm_str message, uint64_t key);

@@ -1,0 +1,78 @@
+/* sniff.c: tells a Perfetto trace, which has no magic number, from other files. */
+#include "io/input.h"
+#include "read/mishandled.h"
+#include "read/perfetto/packet.h"
+#include "read/perfetto/perfetto.h"
+
+enum {
+    SNIFFED_PACKETS = 32,
+    RAREST_LOW_BYTES =
+        32, /* Types, flags and ids put a byte below 9 in a trace far more often than once in this many. */
+};
+
+/* Whether `rest` is the start of a packet that is longer than it. `*last_key` is that of the field which is cut. */
+static bool begins_packet(tsm_str rest, uint64_t *last_key)
+{
+    uint64_t size;
+    const char *end = rest.data + rest.size;
+    tsm_wire w = {.at = tsm_str_starts(rest, "\n") ? tsm_wire_varint(rest.data + 1, end, &size) : NULL, .end = end};
+    if (!w.at || size <= (uint64_t)(end - w.at))
+        return false;
+    while (tsm_wire_next(&w))
+        continue;
+    *last_key = w.key;
+    return true;
+}
+
+/* Text and other protocol buffers can begin with the same byte, so several packets are walked. */
+bool tsm_perfetto_sniff(tsm_str head)
+{
+    size_t telling;
+    uint64_t key = 0;
+    tsm_str rest = head;
+    size_t sound = tsm_pf_count_sound(&rest, SNIFFED_PACKETS, &telling);
+    bool runs_on = begins_packet(rest, &key);
+    if (telling == 0)
+        return runs_on && head.size == TSM_INPUT_HEAD_SIZE && (key == PACKET_ZLIB || key == PACKET_ZSTD);
+    return telling > 1 || sound == SNIFFED_PACKETS || rest.size <= 1 || runs_on;
+}
+
+/* No packet can be read with confidence once line ends have been changed, since each begins with one. */
+static bool was_saved_as_text(tsm_str head, const char **how)
+{
+    size_t telling, low_bytes = 0;
+    uint64_t key;
+    tsm_str rest = head;
+    tsm_pf_count_sound(&rest, SIZE_MAX, &telling);
+    if (!(tsm_str_starts(head, "\n") || tsm_str_starts(head, "\r\n")) || rest.size == 0 ||
+        (telling > 0 && begins_packet(rest, &key) && head.size < TSM_INPUT_HEAD_SIZE))
+        return false;
+    for (size_t i = 0; i < head.size; i++)
+        low_bytes += (uint8_t)head.data[i] < '\t';
+    return low_bytes > head.size / RAREST_LOW_BYTES && (*how = tsm_signs_of_text_mode(head));
+}
+
+static size_t size_of_log(tsm_str head)
+{
+    for (size_t at = 0; tsm_next_log_line(head, &at);) {
+        size_t telling;
+        tsm_str rest = tsm_str_skip(head, at);
+        size_t sound = tsm_pf_count_sound(&rest, SNIFFED_PACKETS, &telling);
+        if (telling > 1 && (sound == SNIFFED_PACKETS || rest.size == 0 || begins_packet(rest, &(uint64_t){0})))
+            return at;
+    }
+    return 0;
+}
+
+bool tsm_perfetto_sniff_mishandled(tsm_str head)
+{
+    const char *how;
+    return size_of_log(head) > 0 || was_saved_as_text(head, &how);
+}
+
+tsm_status tsm_perfetto_find_start(tsm_str head, size_t *start, tsm_error *err)
+{
+    const char *how;
+    *start = tsm_perfetto_sniff(head) ? 0 : size_of_log(head);
+    return *start == 0 && was_saved_as_text(head, &how) ? tsm_refuse_text_mode("Perfetto trace", how, err) : TSM_OK;
+}
