@@ -2,6 +2,8 @@
 
 #include "base/macros.h"
 #include "base/pipeline.h"
+#include "read/mishandled.h"
+#include "read/tracy/signature.h"
 
 #include <inttypes.h>
 #include <lz4.h>
@@ -9,23 +11,21 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-enum {
-    SLOT_COUNT = 32,
-    MAGIC_SIZE = 4,
-    LARGEST_PACKED = TSM_TRACY_BLOCK_SIZE + 1024, /* Above what either codec makes of data that does not compress. */
-};
+/* With many slots, a thread stays long with one stream, whose window then seldom moves between caches. */
+enum { SLOT_COUNT = 256, SLOTS_OF_ONE_THREAD = 2 };
+enum { LARGEST_WINDOW_LOG = 27 /* That of level 22, the highest that Tracy offers. */ };
 
-typedef enum { CODEC_LZ4, CODEC_ZSTD } codec;
-
-static const char magic_lz4[] = "tlZ\4", magic_zstd[] = "tZst", magic_streams[] = "tr\xFDP";
+_Static_assert(TSM_TRACY_LARGEST_PACKED >= LZ4_COMPRESSBOUND(TSM_TRACY_BLOCK_SIZE) &&
+                   TSM_TRACY_LARGEST_PACKED >= ZSTD_COMPRESSBOUND(TSM_TRACY_BLOCK_SIZE),
+               "every block that a codec can write must fit");
 
 typedef struct {
     tsm_status status;
     uint64_t begin, end;
     uint32_t packed_size;
     size_t size;
-    char packed[LARGEST_PACKED + sizeof(uint32_t)]; /* The next block's size comes with the same read. */
-    char payload[TSM_TRACY_BLOCK_SIZE + 1];         /* The spare byte shows a block that is too long. */
+    char packed[TSM_TRACY_LARGEST_PACKED + sizeof(uint32_t)]; /* The next block's size comes with the same read. */
+    char payload[TSM_TRACY_BLOCK_SIZE + 1];                   /* The spare byte shows a block that is too long. */
 } slot;
 
 /* Made on first use, as a small file has fewer blocks than streams. */
@@ -33,11 +33,12 @@ typedef struct {
     ZSTD_DStream *zstd;
     char *lz4_history;
     size_t history_size;
+    bool is_broken; /* Its later blocks come up before anyone meets the failure, and zstd forbids going on after one. */
 } stream;
 
 struct tsm_tracy_blocks {
     tsm_pipeline *pipeline;
-    codec codec;
+    tsm_tracy_codec codec;
     size_t stream_count;
     stream streams[UINT8_MAX];
     slot *slots;
@@ -55,39 +56,17 @@ struct tsm_tracy_blocks {
     bool gave_short_block;
 };
 
-bool tsm_tracy_sniff(tsm_str head)
+static tsm_status read_header(tsm_tracy_blocks *b, tsm_problems *problems, tsm_error *err)
 {
-    return tsm_str_starts(head, magic_lz4) || tsm_str_starts(head, magic_zstd) || tsm_str_starts(head, magic_streams);
-}
-
-static tsm_status cut_off(uint64_t offset, tsm_error *err)
-{
-    return tsm_fail(err, TSM_TRUNCATED, "the capture is cut off at byte %" PRIu64, offset);
-}
-
-static tsm_status read_exactly(tsm_tracy_blocks *b, void *buffer, size_t size, tsm_error *err)
-{
+    tsm_tracy_signature signature;
+    char bytes[sizeof(uint64_t)];
     size_t got;
-    TSM_TRY(tsm_input_read(b->input, buffer, size, &got, err));
-    b->offset += got;
-    return got == size ? TSM_OK : cut_off(b->offset, err);
-}
-
-static tsm_status read_header(tsm_tracy_blocks *b, tsm_error *err)
-{
-    char magic[MAGIC_SIZE];
-    TSM_TRY(read_exactly(b, magic, sizeof magic, err));
-    uint8_t codec_and_streams[2] = {memcmp(magic, magic_zstd, MAGIC_SIZE) == 0 ? CODEC_ZSTD : CODEC_LZ4, 1};
-    if (memcmp(magic, magic_streams, MAGIC_SIZE) == 0)
-        TSM_TRY(read_exactly(b, codec_and_streams, sizeof codec_and_streams, err));
-    if (codec_and_streams[0] > CODEC_ZSTD)
-        return tsm_fail(err, TSM_UNSUPPORTED, "the Tracy capture uses codec %u, which is neither LZ4 nor zstd",
-                        codec_and_streams[0]);
-    if (codec_and_streams[1] == 0)
-        return tsm_fail(err, TSM_CORRUPT, "the capture's header states no streams at byte 5");
-    b->codec = codec_and_streams[0];
-    b->stream_count = codec_and_streams[1];
-    b->begin = b->end = b->offset;
+    TSM_TRY(tsm_tracy_parse_signature(tsm_input_head(b->input), &signature, err));
+    TSM_TRY(tsm_skip_log(b->input, signature.log_size, problems, err));
+    TSM_TRY(tsm_input_read(b->input, bytes, signature.size, &got, err));
+    b->codec = signature.codec;
+    b->stream_count = signature.stream_count;
+    b->begin = b->end = b->offset = signature.log_size + signature.size;
     return tsm_input_read(b->input, &b->next_size, sizeof b->next_size, &b->next_size_bytes, err);
 }
 
@@ -98,7 +77,7 @@ static tsm_status read_block(tsm_tracy_blocks *b, slot *s)
     s->packed_size = b->next_size;
     if (b->next_size_bytes < sizeof b->next_size)
         return TSM_TRUNCATED;
-    if (s->packed_size == 0 || s->packed_size > LARGEST_PACKED)
+    if (s->packed_size == 0 || s->packed_size > TSM_TRACY_LARGEST_PACKED)
         return TSM_CORRUPT;
     size_t got;
     if (tsm_input_read(b->input, s->packed, s->packed_size + sizeof b->next_size, &got, &b->read_error) != TSM_OK)
@@ -136,19 +115,27 @@ static tsm_status decode_lz4(stream *st, slot *s)
     return TSM_OK;
 }
 
+static tsm_status status_of_zstd(size_t result)
+{
+    ZSTD_ErrorCode code = ZSTD_getErrorCode(result);
+    if (code == ZSTD_error_frameParameter_windowTooLarge)
+        return TSM_LIMIT;
+    return code == ZSTD_error_memory_allocation ? TSM_NO_MEMORY : TSM_CORRUPT;
+}
+
 static tsm_status decode_zstd(stream *st, slot *s)
 {
-    if (!st->zstd && !(st->zstd = ZSTD_createDStream()))
-        return TSM_NO_MEMORY;
+    if (!st->zstd) {
+        if (!(st->zstd = ZSTD_createDStream()))
+            return TSM_NO_MEMORY;
+        ZSTD_DCtx_setParameter(st->zstd, ZSTD_d_windowLogMax, LARGEST_WINDOW_LOG);
+    }
     ZSTD_inBuffer in = {s->packed, s->packed_size, 0};
     ZSTD_outBuffer out = {s->payload, sizeof s->payload, 0};
     while (in.pos < in.size && out.pos < out.size) {
         size_t result = ZSTD_decompressStream(st->zstd, &out, &in);
-        if (ZSTD_isError(result)) {
-            /* The stream's later blocks may be decoded before anyone meets this failure. */
-            ZSTD_DCtx_reset(st->zstd, ZSTD_reset_session_only);
-            return ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation ? TSM_NO_MEMORY : TSM_CORRUPT;
-        }
+        if (ZSTD_isError(result))
+            return status_of_zstd(result);
     }
     s->size = out.pos;
     return out.pos <= TSM_TRACY_BLOCK_SIZE ? TSM_OK : TSM_CORRUPT;
@@ -160,31 +147,34 @@ static void work(void *context, size_t index, uint64_t chunk)
     slot *s = &b->slots[index];
     stream *st = &b->streams[chunk % b->stream_count];
     if (s->status == TSM_OK)
-        s->status = b->codec == CODEC_LZ4 ? decode_lz4(st, s) : decode_zstd(st, s);
+        s->status = st->is_broken ? TSM_CORRUPT : b->codec == TSM_TRACY_LZ4 ? decode_lz4(st, s) : decode_zstd(st, s);
+    st->is_broken = s->status != TSM_OK;
 }
 
-static tsm_status start(tsm_tracy_blocks *b, unsigned threads, tsm_error *err)
+static tsm_status start(tsm_tracy_blocks *b, unsigned threads, tsm_problems *problems, tsm_error *err)
 {
-    TSM_TRY(read_header(b, err));
-    if (!(b->slots = malloc(SLOT_COUNT * sizeof *b->slots)))
+    TSM_TRY(read_header(b, problems, err));
+    size_t slot_count = threads > 1 ? SLOT_COUNT : SLOTS_OF_ONE_THREAD;
+    if (!(b->slots = malloc(slot_count * sizeof *b->slots)))
         return tsm_fail_memory(err);
     /* One thread for each stream, one to read and the caller: more would have nothing to do. */
     tsm_pipeline_plan plan = {.context = b,
                               .fill = fill,
                               .work = work,
-                              .slot_count = SLOT_COUNT,
+                              .slot_count = slot_count,
                               .lanes = b->stream_count,
                               .threads = TSM_MIN(threads, b->stream_count + 2)};
     return tsm_pipeline_start(&plan, &b->pipeline, err);
 }
 
-tsm_status tsm_tracy_blocks_open(tsm_input *input, unsigned threads, tsm_tracy_blocks **out, tsm_error *err)
+tsm_status tsm_tracy_blocks_open(tsm_input *input, unsigned threads, tsm_problems *problems, tsm_tracy_blocks **out,
+                                 tsm_error *err)
 {
     tsm_tracy_blocks *b = calloc(1, sizeof *b);
     if (!b)
         return tsm_fail_memory(err);
     b->input = input;
-    tsm_status status = start(b, threads, err);
+    tsm_status status = start(b, threads, problems, err);
     if (status == TSM_OK)
         *out = b;
     else
@@ -196,7 +186,11 @@ static tsm_status explain(const tsm_tracy_blocks *b, tsm_status status, tsm_erro
 {
     switch (status) {
     case TSM_TRUNCATED:
-        return cut_off(b->end, err);
+        return tsm_fail(err, TSM_TRUNCATED, "the capture is cut off at byte %" PRIu64, b->end);
+    case TSM_LIMIT:
+        return tsm_fail(err, TSM_CORRUPT,
+                        "the block at byte %" PRIu64 " asks for a zstd window above 128 MiB, which Tracy never does",
+                        b->begin);
     case TSM_NO_MEMORY:
         return tsm_fail_memory(err);
     case TSM_IO:

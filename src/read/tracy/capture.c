@@ -24,7 +24,7 @@ static tsm_status outcome(const tsm_tracy_capture *c, tsm_error *err)
         TSM_TRY(tsm_spool_check(spools[i], err));
     if (c->program.failed || c->text.failed || c->kept_texts.failed)
         return tsm_fail_memory(err);
-    if (is_only_tried(&c->facts) && (c->in.status == TSM_TRUNCATED || c->in.status == TSM_CORRUPT))
+    if (is_only_tried(&c->facts) && tsm_tracy_is_damage(c->in.status))
         return tsm_fail(err, TSM_NOT_APPLICABLE,
                         "Tracy %s is %s than the versions that tracesum reads (" KNOWN_VERSIONS
                         "), and this capture does not parse as one of those: it stops making sense in the %s",
@@ -45,7 +45,7 @@ tsm_status tsm_tracy_open(tsm_input *input, unsigned threads, const tsm_tracy_vi
     c->in.pos = c->in.end = c->in.joined;
     c->in.proceed = visitor->proceed;
     c->in.context = visitor->context;
-    TSM_TRY(tsm_tracy_blocks_open(input, threads, &c->in.blocks, err));
+    TSM_TRY(tsm_tracy_blocks_open(input, threads, problems, &c->in.blocks, err));
     tsm_tracy_read_signature(c);
     if (tsm_tracy_ok(&c->in) && c->facts.version < OLDEST_TRIED)
         return tsm_fail(err, TSM_NOT_APPLICABLE,

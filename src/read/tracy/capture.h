@@ -103,6 +103,12 @@ typedef struct {
     void (*point)(void *context, int64_t time, double value); /* Not always in order of time, nor finite. */
 } tsm_tracy_visitor;
 
+/* True for the failures after which what came before is still of use. */
+static inline bool tsm_tracy_is_damage(tsm_status status)
+{
+    return status == TSM_TRUNCATED || status == TSM_CORRUPT;
+}
+
 /* Reads the tables that precede the events. The input is at its first byte; it and `problems` are borrowed.
  * Close the capture even after a failure. */
 TSM_MUST_USE tsm_status tsm_tracy_open(tsm_input *input, unsigned threads, const tsm_tracy_visitor *visitor,

@@ -1,5 +1,7 @@
 #include "read/tracy/cursor.h"
 
+#include "read/expansion.h"
+
 #include <assert.h>
 #include <inttypes.h>
 
@@ -12,16 +14,32 @@ void tsm_tracy_fail(tsm_tracy_cursor *in, const tsm_error *error)
     in->pos = in->end;
     in->status = error->status;
     in->error = *error;
-    if (in->status == TSM_TRUNCATED || in->status == TSM_CORRUPT)
+    if (in->status == TSM_TRUNCATED || in->status == TSM_CORRUPT || in->status == TSM_LIMIT)
         tsm_error_set(&in->error, in->status, "%s, in the %s", error->message, in->section);
 }
 
 void tsm_tracy_contradiction(tsm_tracy_cursor *in, const char *what)
 {
+    if (!tsm_tracy_ok(in))
+        return;
     tsm_error error;
     tsm_error_set(&error, TSM_CORRUPT, "the block at byte %" PRIu64 " is damaged: %s",
                   tsm_tracy_block_begin(in->blocks), what);
     tsm_tracy_fail(in, &error);
+}
+
+void tsm_tracy_refuse(tsm_tracy_cursor *in, const char *what)
+{
+    tsm_error error;
+    tsm_error_set(&error, TSM_LIMIT, "the capture is past a limit: %s", what);
+    tsm_tracy_fail(in, &error);
+}
+
+bool tsm_tracy_more_in_table(tsm_tracy_cursor *in, uint64_t count, uint64_t index)
+{
+    if (index < count && index == TSM_TRACY_LONGEST_TABLE)
+        tsm_tracy_refuse(in, "a table has more than 2,000,000 entries");
+    return index < count && tsm_tracy_ok(in);
 }
 
 bool tsm_tracy_allocated(tsm_tracy_cursor *in, bool allocated)
@@ -40,10 +58,13 @@ static bool next_block(tsm_tracy_cursor *in)
         return false;
     tsm_str payload;
     tsm_error error;
-    if (tsm_tracy_blocks_next(in->blocks, &payload, &error) != TSM_OK) {
+    uint64_t counted = in->unpacked_size - TSM_MIN(in->unpacked_size, in->image_bytes);
+    if (tsm_check_expansion(tsm_tracy_block_end(in->blocks), counted, &error) != TSM_OK ||
+        tsm_tracy_blocks_next(in->blocks, &payload, &error) != TSM_OK) {
         tsm_tracy_fail(in, &error);
         return false;
     }
+    in->unpacked_size += payload.size;
     in->pos = (const uint8_t *)payload.data;
     in->end = in->pos + payload.size;
     return payload.size > 0;
@@ -51,6 +72,8 @@ static bool next_block(tsm_tracy_cursor *in)
 
 tsm_str tsm_tracy_take_some(tsm_tracy_cursor *in, uint64_t most)
 {
+    if (!tsm_tracy_ok(in))
+        return TSM_STR("");
     if (in->pos == in->end && !next_block(in)) {
         tsm_error error;
         tsm_error_set(&error, TSM_TRUNCATED, "the capture is cut off at byte %" PRIu64,

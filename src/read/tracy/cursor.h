@@ -6,7 +6,7 @@
 #include "base/macros.h"
 #include "read/tracy/blocks.h"
 
-enum { TSM_TRACY_LARGEST_TAKE = 64 };
+enum { TSM_TRACY_LARGEST_TAKE = 64, TSM_TRACY_LONGEST_TABLE = 2000000 };
 
 typedef struct {
     const uint8_t *pos, *end;
@@ -14,6 +14,7 @@ typedef struct {
     tsm_status status;
     const char *section; /* What is being read, for messages: "CPU zones". */
     uint64_t block_count;
+    uint64_t unpacked_size, image_bytes; /* So far. Pictures of a still screen may expand without limit. */
     /* Called every megabyte, if set. False stops the cursor with TSM_STOPPED. */
     bool (*proceed)(void *context);
     void *context;
@@ -36,6 +37,8 @@ static inline void tsm_tracy_enter(tsm_tracy_cursor *in, const char *section)
 /* Both keep the first failure. A contradiction is TSM_CORRUPT, and `what` is a clause: "a time is out of range". */
 void tsm_tracy_fail(tsm_tracy_cursor *in, const tsm_error *error);
 void tsm_tracy_contradiction(tsm_tracy_cursor *in, const char *what);
+/* TSM_LIMIT; `what` is a clause too. */
+void tsm_tracy_refuse(tsm_tracy_cursor *in, const char *what);
 /* Fails the cursor for want of memory unless `allocated`, which it gives back. */
 bool tsm_tracy_allocated(tsm_tracy_cursor *in, bool allocated);
 
@@ -71,6 +74,14 @@ static inline bool tsm_tracy_more(const tsm_tracy_cursor *in, uint64_t *left)
 
 /* Runs the statement that follows once for each item of a list, whose count it reads. */
 #define TSM_TRACY_EACH(in, left) for (uint64_t left = tsm_tracy_uint(in, 8); tsm_tracy_more(in, &(left));)
+
+/* Like tsm_tracy_more, for a list that takes memory. It is the items that are limited, not the count that is claimed,
+ * so that a damaged count stays damage. */
+bool tsm_tracy_more_in_table(tsm_tracy_cursor *in, uint64_t count, uint64_t index);
+
+#define TSM_TRACY_EACH_IN_TABLE(in, index) \
+    for (uint64_t index = 0, index##_end = tsm_tracy_uint(in, 8); tsm_tracy_more_in_table(in, index##_end, index); \
+         (index)++)
 
 /* Up to `most` bytes, which must be above 0, from one block. Empty only on failure. */
 tsm_str tsm_tracy_take_some(tsm_tracy_cursor *in, uint64_t most);

@@ -52,9 +52,10 @@ static uint64_t open_next(tsm_tracy_capture *c, walk *w, uint64_t siblings_left)
     uint64_t thread = tsm_tracy_uint(in, 2), children = tsm_tracy_uint(in, 8);
     bool states_thread = thread > 0 && thread < c->thread_table.count;
     zone.thread_id = states_thread ? c->thread_table.items[thread] : w->timeline.thread_id;
-    if (!c->locations[zone.location].label.data)
+    if (!tsm_tracy_is_location(c, zone.location))
         tsm_tracy_contradiction(in, "a zone has a location that does not exist");
-    if (!tsm_tracy_ok(in) || !tsm_tracy_allocated(in, tsm_vec_push(&w->stack, (open_zone){zone, siblings_left})))
+    if (!tsm_tracy_may_nest(in, w->stack.count) ||
+        !tsm_tracy_allocated(in, tsm_vec_push(&w->stack, (open_zone){zone, siblings_left})))
         return 0;
     if (c->visitor.openings && zone.start >= 0)
         put(c, w, &zone);
@@ -122,9 +123,9 @@ void tsm_tracy_read_gpu_contexts(tsm_tracy_capture *c)
     tsm_tracy_enter(&c->in, "GPU zones");
     walk w = {0};
     tsm_tracy_skip(&c->in, 8 + 8); /* The counts of zones and of parents. */
-    TSM_TRACY_EACH (&c->in, left) {
+    TSM_TRACY_EACH_IN_TABLE (&c->in, index) {
+        w.timeline.context = index;
         read_context(c, &w);
-        w.timeline.context++;
     }
     tsm_vec_free(&w.stack);
 }

@@ -7,7 +7,7 @@
 #include <errno.h>
 
 /* How far a thread's list may stray from the common order, as it can among equal times. */
-enum { LOOK_AHEAD = 256 };
+enum { LOOK_AHEAD = 256, MOST_EXPECTED = 2 * TSM_TRACY_LONGEST_TABLE };
 
 typedef struct {
     uint64_t handle;
@@ -66,7 +66,7 @@ static bool expect_handles(tsm_tracy_capture *c, tsm_map *expected, size_t index
 static bool merge(tsm_tracy_capture *c, tsm_map *expected)
 {
     for (size_t i = 0; i < c->mailboxes.count; i++) {
-        if (!expect_handles(c, expected, i, LOOK_AHEAD))
+        if (!expect_handles(c, expected, i, TSM_MIN(LOOK_AHEAD, MOST_EXPECTED / c->mailboxes.count)))
             return false;
     }
     spooled_message spooled;
@@ -88,7 +88,7 @@ static bool merge(tsm_tracy_capture *c, tsm_map *expected)
 void tsm_tracy_visit_messages(tsm_tracy_capture *c)
 {
     tsm_map expected = {0};
-    if (c->in.status != TSM_STOPPED && !merge(c, &expected))
+    if ((tsm_tracy_ok(&c->in) || tsm_tracy_is_damage(c->in.status)) && !merge(c, &expected))
         c->messages.failure = ENOMEM;
     tsm_map_free(&expected);
 }

@@ -18,7 +18,7 @@ static void announce(tsm_tracy_capture *c, uint64_t key, const char *own_name, b
 {
     if (!c->visitor.plot || !tsm_tracy_ok(&c->in))
         return;
-    tsm_str name = own_name ? tsm_str_of(own_name) : tsm_tracy_text(c, tsm_tracy_string_of_key(c, key));
+    tsm_str name = own_name ? tsm_str_of(own_name) : tsm_tracy_name(c, tsm_tracy_string_of_key(c, key));
     c->visitor.plot(c->visitor.context, &(tsm_tracy_plot){name, is_memory});
 }
 
@@ -41,7 +41,7 @@ void tsm_tracy_read_plots(tsm_tracy_capture *c)
 {
     tsm_tracy_cursor *in = &c->in;
     tsm_tracy_enter(in, "plots");
-    TSM_TRACY_EACH (in, left) {
+    TSM_TRACY_EACH_IN_TABLE (in, index) {
         uint64_t kind = tsm_tracy_uint(in, 1);
         tsm_tracy_skip(in, 1 + (tsm_tracy_since(c, 0, 8, 3) ? 1 + 1 + 4 : 0)); /* Format; stepped, filled, colour. */
         uint64_t key = tsm_tracy_uint(in, 8);
@@ -125,7 +125,7 @@ void tsm_tracy_read_memory_pools(tsm_tracy_capture *c)
     tsm_tracy_enter(in, "memory events");
     uint64_t pools = tsm_tracy_uint(in, 8);
     tsm_tracy_skip(in, 8); /* The count of all allocations. */
-    while (tsm_tracy_more(in, &pools)) {
+    for (uint64_t index = 0; tsm_tracy_more_in_table(in, pools, index); index++) {
         uint64_t key = tsm_tracy_uint(in, 8), count = tsm_tracy_uint(in, 8);
         tsm_tracy_skip(in, 8 + 8); /* The counts of live and of freed allocations. */
         if (count > 0)

@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "io/spool.h"
+#include "model/limits.h"
 #include "read/tracy/capture.h"
 #include "read/tracy/cursor.h"
 
@@ -29,11 +30,13 @@ struct tsm_tracy_capture {
     tsm_map keys, thread_names; /* To tsm_tracy_string. */
     tsm_buf text;               /* The string last asked for. */
     tsm_string_pool kept_texts;
+    uint64_t name_bytes; /* Of the names that tables refer to, counted at each use. */
 
     TSM_VEC(uint64_t) thread_table;
     tsm_map thread_positions;
     uint32_t thread_position_count;
-    tsm_tracy_location *locations; /* By id; the label of an id that does not exist has no data. */
+    tsm_tracy_location *locations;                 /* By id. */
+    uint32_t static_locations, run_time_locations; /* The ids of the first count up from 0, the others down from -1. */
 
     tsm_spool periods, extras, messages, message_handles;
     uint64_t extra_count;
@@ -43,6 +46,12 @@ struct tsm_tracy_capture {
 static inline bool tsm_tracy_since(const tsm_tracy_capture *c, unsigned major, unsigned minor, unsigned patch)
 {
     return c->facts.version >= TSM_TRACY_VERSION(major, minor, patch);
+}
+
+TSM_INLINE bool tsm_tracy_is_location(const tsm_tracy_capture *c, uint16_t id)
+{
+    return TSM_LIKELY((uint16_t)(id + c->run_time_locations) < c->run_time_locations + c->static_locations) ||
+           id == TSM_TRACY_EMPTY_LOCATION;
 }
 
 TSM_INLINE bool tsm_tracy_is_time(int64_t time)
@@ -82,7 +91,9 @@ void tsm_tracy_visit_periods(tsm_tracy_capture *c);
 void tsm_tracy_read_strings(tsm_tracy_capture *c);
 tsm_tracy_string tsm_tracy_string_of_key(const tsm_tracy_capture *c, uint64_t key);
 tsm_tracy_string tsm_tracy_read_string_ref(tsm_tracy_capture *c);
-/* Like tsm_tracy_text, but it lasts until the capture is closed. */
+/* Like tsm_tracy_text, for an entry of a table. Any number of those can refer to one long string, so it is limited. */
+tsm_str tsm_tracy_name(tsm_tracy_capture *c, tsm_tracy_string string);
+/* The same, but it lasts until the capture is closed. */
 tsm_str tsm_tracy_keep_text(tsm_tracy_capture *c, tsm_tracy_string string);
 
 /* tables.c */
@@ -100,6 +111,9 @@ void tsm_tracy_visit_messages(tsm_tracy_capture *c);
 void tsm_tracy_read_threads(tsm_tracy_capture *c);
 /* What to report for an `end` before its start, whether that is Tracy's mark of an open zone or a fault. */
 int64_t tsm_tracy_missing_end(tsm_tracy_capture *c, int64_t end);
+
+/* For a stack of open zones that is `depth` high. False, with the cursor failed, if it may not grow. */
+bool tsm_tracy_may_nest(tsm_tracy_cursor *in, size_t depth);
 
 /* gpu_zones.c */
 void tsm_tracy_read_gpu_contexts(tsm_tracy_capture *c);

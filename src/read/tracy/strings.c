@@ -4,6 +4,9 @@
 
 enum { REF_IS_POSITION = 1, REF_IS_SET = 2 };
 
+static const tsm_problem_type too_long = {TSM_LOST, "string is longer than 16 MiB, and the rest of it is left out",
+                                          "strings are longer than 16 MiB, and the rest of each is left out"};
+
 typedef struct {
     uint64_t handle;
     uint64_t offset, size; /* In `string_bytes`. */
@@ -14,11 +17,14 @@ static void read_pool(tsm_tracy_capture *c)
     tsm_tracy_cursor *in = &c->in;
     TSM_TRACY_EACH (in, left) {
         index_entry entry = {.handle = tsm_tracy_uint(in, 8), .offset = c->string_bytes.size};
-        for (uint64_t size = tsm_tracy_uint(in, 8); entry.size < size && tsm_tracy_ok(in);) {
-            tsm_str piece = tsm_tracy_take_some(in, size - entry.size);
+        uint64_t size = tsm_tracy_uint(in, 8), kept = TSM_MIN(size, TSM_LONGEST_STRING);
+        while (entry.size < kept && tsm_tracy_ok(in)) {
+            tsm_str piece = tsm_tracy_take_some(in, kept - entry.size);
             tsm_spool_append(&c->string_bytes, piece.data, piece.size);
             entry.size += piece.size;
         }
+        tsm_tracy_skip(in, size - kept);
+        tsm_problems_count(c->problems, &too_long, size > kept, TSM_NOWHERE);
         tsm_spool_append(&c->string_index, &entry, sizeof entry);
         if (++c->string_count == TSM_TRACY_UNKNOWN_STRING)
             tsm_tracy_contradiction(in, "there are more strings than Tracy can hold");
@@ -35,7 +41,7 @@ static index_entry entry_of(tsm_tracy_capture *c, tsm_tracy_string string)
 /* Leaves handles in `table`, and enters each among the `wanted` ones. */
 static void read_handles(tsm_tracy_cursor *in, tsm_map *table, tsm_map *wanted)
 {
-    TSM_TRACY_EACH (in, left) {
+    TSM_TRACY_EACH_IN_TABLE (in, index) {
         uint64_t key = tsm_tracy_uint(in, 8), handle = tsm_tracy_uint(in, 8);
         if (handle != TSM_ABSENT)
             tsm_tracy_allocated(in, tsm_map_put(table, key, 0, handle) &&
@@ -104,13 +110,22 @@ tsm_str tsm_tracy_text(tsm_tracy_capture *c, tsm_tracy_string string)
     return (tsm_str){room, entry.size};
 }
 
+tsm_str tsm_tracy_name(tsm_tracy_capture *c, tsm_tracy_string string)
+{
+    tsm_str name = tsm_tracy_text(c, string);
+    c->name_bytes += name.size;
+    if (c->name_bytes > TSM_MOST_STRING_BYTES)
+        tsm_tracy_refuse(&c->in, "the names of its locations, threads and plots pass 512 MiB");
+    return name;
+}
+
 tsm_str tsm_tracy_keep_text(tsm_tracy_capture *c, tsm_tracy_string string)
 {
-    return tsm_string_pool_get(&c->kept_texts, tsm_string_pool_intern(&c->kept_texts, tsm_tracy_text(c, string)));
+    return tsm_string_pool_get(&c->kept_texts, tsm_string_pool_intern(&c->kept_texts, tsm_tracy_name(c, string)));
 }
 
 tsm_str tsm_tracy_thread_name(tsm_tracy_capture *c, uint64_t thread_id)
 {
     uint64_t string = tsm_map_get(&c->thread_names, thread_id, 0);
-    return string > c->string_count ? TSM_STR("") : tsm_tracy_text(c, (tsm_tracy_string)string);
+    return string > c->string_count ? TSM_STR("") : tsm_tracy_name(c, (tsm_tracy_string)string);
 }

@@ -17,7 +17,7 @@ void tsm_tracy_read_thread_tables(tsm_tracy_capture *c)
 {
     tsm_tracy_cursor *in = &c->in;
     tsm_tracy_enter(in, "thread table");
-    TSM_TRACY_EACH (in, left) {
+    TSM_TRACY_EACH_IN_TABLE (in, index) {
         uint64_t id = tsm_tracy_uint(in, 8);
         tsm_tracy_allocated(in, tsm_vec_push(&c->thread_table, id) &&
                                     tsm_map_put(&c->thread_positions, id, 0, c->thread_position_count++));
@@ -55,17 +55,16 @@ static void read_static_locations(tsm_tracy_capture *c)
 {
     tsm_tracy_cursor *in = &c->in;
     static_locations all = {0};
-    TSM_TRACY_EACH (in, left) {
+    TSM_TRACY_EACH_IN_TABLE (in, index) {
         uint64_t key = tsm_tracy_uint(in, 8);
         stored_location location = read_location(c);
-        tsm_tracy_allocated(in, tsm_vec_push(&all.list, location) &&
-                                    tsm_map_put(&all.index_by_key, key, 0, all.list.count - 1));
+        tsm_tracy_allocated(in, tsm_vec_push(&all.list, location) && tsm_map_put(&all.index_by_key, key, 0, index));
     }
-    uint16_t id = 0;
     TSM_TRACY_EACH (in, left) {
         uint64_t index = tsm_map_get(&all.index_by_key, tsm_tracy_uint(in, 8), 0);
-        if (id < TSM_TRACY_EMPTY_LOCATION)
-            define_location(c, id++, index < all.list.count ? all.list.items[index] : (stored_location){0});
+        if (c->static_locations < TSM_TRACY_EMPTY_LOCATION)
+            define_location(c, (uint16_t)c->static_locations++,
+                            index < all.list.count ? all.list.items[index] : (stored_location){0});
     }
     tsm_vec_free(&all.list);
     tsm_map_free(&all.index_by_key);
@@ -82,12 +81,10 @@ void tsm_tracy_read_locations(tsm_tracy_capture *c)
     }
     define_location(c, TSM_TRACY_EMPTY_LOCATION, (stored_location){0});
     read_static_locations(c);
-    /* Locations made at run time have the ids -1, -2 and so on. */
-    unsigned count = 0;
     TSM_TRACY_EACH (in, left) {
         stored_location location = read_location(c);
-        if (count < RUN_TIME_LOCATION_IDS)
-            define_location(c, (uint16_t)(TSM_TRACY_LOCATION_IDS - ++count), location);
+        if (c->run_time_locations < RUN_TIME_LOCATION_IDS)
+            define_location(c, (uint16_t)(TSM_TRACY_LOCATION_IDS - ++c->run_time_locations), location);
     }
     /* The zone counts for the CPU and the GPU, which some versions leave empty. */
     tsm_tracy_skip_list(in, 2 + 8);

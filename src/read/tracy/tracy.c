@@ -118,11 +118,17 @@ static void take_period(void *context, const tsm_tracy_period *period)
     emit_outside_stacks(a, a->period_span, 0);
 }
 
+static uint32_t thread_track(adapter *a, uint64_t id, tsm_str name)
+{
+    uint32_t track = numbered_track(a, a->process, TSM_TRACK_THREAD, id, name);
+    a->trace->failed |= !tsm_map_put(&a->thread_tracks, id, 0, track);
+    return track;
+}
+
 static void take_thread(void *context, const tsm_tracy_thread *thread)
 {
     adapter *a = context;
-    a->track = numbered_track(a, a->process, TSM_TRACK_THREAD, thread->id, thread->name);
-    a->trace->failed |= !tsm_map_put(&a->thread_tracks, thread->id, 0, a->track);
+    a->track = thread_track(a, thread->id, thread->name);
 }
 
 static void take_zone_with_extra(adapter *a, const tsm_tracy_zone *zone)
@@ -169,7 +175,7 @@ static void take_timeline(void *context, const tsm_tracy_timeline *timeline)
     uint32_t device = numbered_track(a, a->process, TSM_TRACK_DEVICE, timeline->context, name);
     a->track = numbered_track(a, device, TSM_TRACK_QUEUE, timeline->thread_id,
                               tsm_tracy_thread_name(a->capture, timeline->thread_id));
-    a->trace->tracks.items[a->track].work_nests = true;
+    a->trace->tracks.items[a->track].work_nests = a->track != 0;
 }
 
 /* A GPU zone has no call of its own, only the thread and the moment at which it was opened. */
@@ -179,8 +185,7 @@ static uint64_t emit_launch(adapter *a, const tsm_tracy_gpu_zone *zone)
         return 0;
     uint64_t track = tsm_map_get(&a->thread_tracks, zone->thread_id, 0);
     if (track == TSM_ABSENT)
-        track = numbered_track(a, a->process, TSM_TRACK_THREAD, zone->thread_id,
-                               tsm_tracy_thread_name(a->capture, zone->thread_id));
+        track = thread_track(a, zone->thread_id, tsm_tracy_thread_name(a->capture, zone->thread_id));
     tsm_emit_launch(a->emitter, (tsm_span){zone->cpu_start, zone->cpu_start, ++a->launches, .track = (uint32_t)track});
     return a->launches;
 }
@@ -260,7 +265,7 @@ static tsm_status adapt(adapter *a, const tsm_pass *pass, tsm_error *err)
     describe(a, facts);
     tsm_status status = tsm_tracy_decode(a->capture, err);
     tsm_trace_cover(a->trace, facts->first, facts->last);
-    if (status != TSM_TRUNCATED && status != TSM_CORRUPT)
+    if (!tsm_tracy_is_damage(status))
         return status;
     a->trace->cut_off = status == TSM_TRUNCATED;
     tsm_problems_say(&a->trace->problems, TSM_LOST, "%s; only what comes before is used", err->message);

@@ -3,7 +3,7 @@
 #define TSM_READ_TRACY_TRACY_H
 
 #include "read/reader.h"
-#include "read/tracy/blocks.h"
+#include "read/tracy/signature.h"
 
 TSM_MUST_USE tsm_status tsm_tracy_read(const tsm_pass *pass, tsm_error *err);
 

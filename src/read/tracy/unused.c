@@ -41,6 +41,7 @@ static void skip_frame_images(tsm_tracy_cursor *in)
     tsm_tracy_skip(in, tsm_tracy_uint(in, 4)); /* Dictionary. */
     TSM_TRACY_EACH (in, left) {
         uint64_t width = tsm_tracy_uint(in, 2), height = tsm_tracy_uint(in, 2);
+        in->image_bytes += width * height / 2;
         tsm_tracy_skip(in, 1 + width * height / 2);
     }
 }
