@@ -90,6 +90,19 @@ TSM_TEST(another_runtime_s_containers_are_workers_once_classes_are_given)
     tsm_assert_contains(run.err, "1 container has states of several types");
 }
 
+TSM_TEST(a_stack_that_a_late_creation_takes_away_is_not_the_activity)
+{
+    const char *body = ONE_NODE "1 Z N Other\n10 1 a Z z\n10 6 a S x\n7 5 a N\n6 5 a N 0 b\n7 9 a N\n";
+    assert_string_equal(ask(CLASSES, "workers", body, "--class=z=fetch", "--time-unit=ns"),
+                        "a,0,1,0,4\nb,3,1,0,0\nALL,3,2,0,4\n");
+}
+
+TSM_TEST(a_type_that_is_defined_late_is_found_by_a_name_that_is_another_s_alias)
+{
+    assert_string_equal(ask("name,total_ns", "stats", ONE_NODE "10 1 a V x\n1 Z N V\n7 2 a N\n", "--strict"),
+                        "x,1000000000\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -102,6 +115,8 @@ int main(void)
         cmocka_unit_test(windows_cut_the_time_and_drop_stale_states),
         cmocka_unit_test(workers_have_a_type_and_a_rank),
         cmocka_unit_test(another_runtime_s_containers_are_workers_once_classes_are_given),
+        cmocka_unit_test(a_stack_that_a_late_creation_takes_away_is_not_the_activity),
+        cmocka_unit_test(a_type_that_is_defined_late_is_found_by_a_name_that_is_another_s_alias),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

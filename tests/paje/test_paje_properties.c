@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "read/paje/chunks.h"
+#include "read/paje/masks.h"
 
 #include <stdio.h>
 
@@ -136,6 +137,63 @@ TSM_TEST(the_order_of_lines_and_the_numbers_in_the_header_change_no_answer)
     }
 }
 
+static void assert_mask(tsm_paje_form form, const char *text, char c)
+{
+    uint64_t equal = 0, above = 0;
+    for (unsigned i = 0; i < 64; i++) {
+        equal |= (uint64_t)(text[i] == c) << i;
+        above |= (uint64_t)((signed char)text[i] > c) << i;
+    }
+    assert_int_equal(tsm_paje_mask(form, text, TSM_PAJE_EQUAL, c), equal);
+    assert_int_equal(tsm_paje_mask(form, text, TSM_PAJE_ABOVE, c), above);
+}
+
+TSM_TEST(every_form_of_mask_agrees)
+{
+    uint64_t seed = 3;
+    for (int round = 0; round < 4096; round++) {
+        char text[64], c = (char)(round % 128);
+        for (size_t i = 0; i < sizeof text; i++)
+            text[i] = (char)(c - 1 + (int)tsm_test_random_below(&seed, round % 3 ? 256 : 3));
+        assert_mask(TSM_PAJE_PORTABLE, text, c);
+        assert_mask(TSM_PAJE_VECTORS, text, c);
+#ifdef __x86_64__
+        if (tsm_paje_has_avx2())
+            assert_mask(TSM_PAJE_AVX2, text, c);
+#endif
+    }
+}
+
+/* A long comment keeps a line from having a shape. */
+static tsm_test_run dump_of_odd_lines(const char *line_end)
+{
+    static const char *const heads[] = {"10", "8", "13", "14", "18", "12"};
+    static const char *const tails[] = {"a S", "a E", "a V", "a\tV ", "a \"S\"", "a S y"};
+    static const char *const values[] = {"1",  "2.5", "x",        "\"7\"", "\"7",   "3\r",
+                                         "4 ", "",    "\xC3\xA9", "1!",    "1e999", "2,5"};
+    static const char *const fractions[] = {".5", ".123456789", ".", "", "e1", ".5x", ",5", ".0000000001"};
+    uint64_t seed = 4;
+    tsm_buf body = {0};
+    tsm_buf_add_text(&body, ONE_NODE);
+#define ANY(list) list[tsm_test_random_below(&seed, TSM_COUNT(list))]
+    for (int i = 0; i < 8000; i++) {
+        tsm_buf_printf(&body, "%s %d", ANY(heads), i);
+        tsm_buf_printf(&body, "%s ", ANY(fractions));
+        tsm_buf_printf(&body, "%s ", ANY(tails));
+        tsm_buf_printf(&body, "%s%s", ANY(values), line_end);
+    }
+    return tsm_test_cli("pjdump", "-ul10", paje(tsm_test_keep(&body).data));
+}
+
+TSM_TEST(a_line_of_a_known_shape_reads_as_any_other)
+{
+    tsm_test_run quick = dump_of_odd_lines("\n");
+    tsm_test_run slow = dump_of_odd_lines(tsm_test_printf("%64s\n", "#"));
+    tsm_assert_contains(quick.out, "\nVariable, ");
+    assert_string_equal(quick.out, slow.out);
+    assert_string_equal(quick.err, slow.err);
+}
+
 TSM_TEST(both_splitters_agree)
 {
     uint64_t seed = 1;
@@ -179,6 +237,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_order_of_lines_and_the_numbers_in_the_header_change_no_answer),
+        cmocka_unit_test(every_form_of_mask_agrees),
+        cmocka_unit_test(a_line_of_a_known_shape_reads_as_any_other),
         cmocka_unit_test(both_splitters_agree),
         cmocka_unit_test(the_quick_ways_with_numbers_agree_with_the_general_ones),
     };

@@ -61,6 +61,24 @@ TSM_TEST(times_keep_the_precision_of_the_file)
                         "1700000000123456789.0, 1700000000123456790.0, 1.0, 0.0, x\n");
 }
 
+TSM_TEST(the_usual_precisions_print_every_length_of_number)
+{
+    tsm_buf body = {0}, six = {0}, nine = {0};
+    tsm_buf_add_text(&body, ONE_NODE);
+    for (long whole = 0; whole < 2000000000; whole = whole % 10 == 9 ? whole + 1 : TSM_MAX(10 * whole - 1, 9)) {
+        tsm_buf_printf(&body, "13 %ld.001020304 a V %ld\n", whole, whole);
+        tsm_buf_printf(&six, "Variable, a, Bytes, %ld.001020, |, %ld.000000\n|", whole, whole);
+        tsm_buf_printf(&nine, "Variable, a, Bytes, %ld.001020304, |, %ld.000000000\n|", whole, whole);
+    }
+    const char *path = paje(tsm_test_keep(&body).data);
+    const char *outs[] = {tsm_test_cli("pjdump", path).out, tsm_test_cli("pjdump", "-l9", path).out};
+    tsm_str parts[] = {tsm_test_keep(&six), tsm_test_keep(&nine)};
+    for (size_t i = 0; i < TSM_COUNT(outs); i++) {
+        for (tsm_str part; tsm_str_split(&parts[i], '|', &part);)
+            assert_true(tsm_str_contains(tsm_str_of(outs[i]), part));
+    }
+}
+
 TSM_TEST(quotes_comments_aliases_and_extra_fields)
 {
     const char *body = PLAIN_TYPES "5 r S \"Running fast\"\n\n6 0 a N 0 \"one #1\" # note\n  10\t1 a S \"r\" \r\n"
@@ -146,6 +164,7 @@ int main(void)
         cmocka_unit_test(a_range_keeps_what_overlaps_it_and_a_stop_ends_the_trace),
         cmocka_unit_test(the_other_options),
         cmocka_unit_test(times_keep_the_precision_of_the_file),
+        cmocka_unit_test(the_usual_precisions_print_every_length_of_number),
         cmocka_unit_test(quotes_comments_aliases_and_extra_fields),
         cmocka_unit_test(variables_are_sorted_doubles_that_start_from_zero),
         cmocka_unit_test(links_pair_in_either_order_and_a_finished_key_is_free),

@@ -2,6 +2,9 @@
  * two at any distance from each other: so the worker's gaps and the thread's states each wait for the other. */
 #include "read/paje/activity.h"
 
+/* A window in which a worker has no record costs time and memory that no line of the file accounts for. */
+enum { MOST_QUIET_WINDOWS = 20000000 };
+
 static const tsm_problem_type other_stacks = {
     TSM_REPAIRED, "container has states of several types; only the type defined first counts as its activity",
     "containers have states of several types; only the type defined first counts as their activity"};
@@ -18,6 +21,7 @@ struct tsm_paje_actor {
     tsm_paje_place place;
     uint32_t type;            /* Of the states that count; 0 until there are some. */
     uint32_t partner;         /* A thread's only worker, or that worker's thread; otherwise 0. */
+    uint32_t workers;         /* See count_workers. */
     int64_t reached;          /* Its stretches have come up to here. */
     tsm_starpu_window window; /* The latest that it has met, cut to its life. */
     TSM_VEC(piece) waiting;
@@ -45,26 +49,30 @@ static tsm_paje_actor *actor_of(tsm_paje_activity *a, uint32_t container)
     return actor;
 }
 
-static size_t count_workers_to_two(const tsm_paje_catalog *catalog, uint32_t thread)
+/* Among a container's children, as far as the catalog has got. */
+static uint32_t count_workers(tsm_paje_activity *a, uint32_t container)
 {
-    const tsm_paje_container *all = catalog->containers.items;
-    size_t count = 0;
-    for (uint32_t at = all[thread].first_child; at != TSM_PAJE_NONE && count < 2; at = all[at].next_sibling)
-        count += tsm_starpu_part_of(catalog, at) == TSM_STARPU_WORKER;
-    return count;
+    const tsm_paje_catalog *catalog = catalog_of(a);
+    for (; a->containers_seen < a->actors.count; a->containers_seen++) {
+        const tsm_paje_container *child = &catalog->containers.items[a->containers_seen];
+        if (child->is_attached && tsm_starpu_part_of(catalog, a->containers_seen) == TSM_STARPU_WORKER)
+            a->actors.items[child->parent].workers++;
+    }
+    return a->actors.items[container].workers;
 }
 
 /* The thread that drives this worker and, as far as is known, no other; or 0. */
-static uint32_t own_thread(const tsm_paje_catalog *catalog, uint32_t worker)
+static uint32_t own_thread(tsm_paje_activity *a, uint32_t worker)
 {
+    const tsm_paje_catalog *catalog = catalog_of(a);
     uint32_t parent = catalog->containers.items[worker].parent;
     bool is_thread = tsm_starpu_part_of(catalog, parent) == TSM_STARPU_THREAD;
-    return is_thread && count_workers_to_two(catalog, parent) == 1 ? parent : 0;
+    return is_thread && count_workers(a, parent) == 1 ? parent : 0;
 }
 
 static void join_thread(tsm_paje_activity *a, uint32_t worker)
 {
-    uint32_t thread = own_thread(catalog_of(a), worker);
+    uint32_t thread = own_thread(a, worker);
     if (thread != 0 && actor_of(a, thread)) {
         a->actors.items[thread].partner = worker;
         a->actors.items[worker].partner = thread;
@@ -77,7 +85,7 @@ static bool starpu_wants(tsm_paje_activity *a, tsm_paje_actor *actor, const tsm_
         return false;
     actor->type = lane->type;
     if (actor->place.part != TSM_STARPU_WORKER)
-        return actor->place.part == TSM_STARPU_THREAD && count_workers_to_two(catalog_of(a), lane->container) < 2;
+        return actor->place.part == TSM_STARPU_THREAD && count_workers(a, lane->container) < 2;
     a->workers_have_states = true;
     join_thread(a, lane->container);
     return true;
@@ -197,6 +205,8 @@ static void take_stretch(tsm_paje_activity *a, uint32_t container, piece whole, 
     whole.from = TSM_MAX(whole.from, born);
     for (size_t i = tsm_starpu_window_after(windows, whole.from); i < windows.count; i++) {
         const tsm_starpu_window *window = &windows.items[i];
+        if (whole.from < window->from && window->to < whole.to && ++a->quiet_windows > MOST_QUIET_WINDOWS)
+            return;
         piece p = {TSM_MAX(whole.from, window->from), TSM_MIN(whole.to, window->to),
                    began >= window->from ? whole.value : 0, whole.is_nested};
         actor->window = (tsm_starpu_window){TSM_MAX(window->from, born), window->to};
@@ -234,7 +244,7 @@ static void finish_worker(tsm_paje_activity *a, tsm_paje_actor *worker, uint32_t
     }
     if (worker->partner != 0) {
         tsm_paje_actor *thread = &a->actors.items[worker->partner];
-        a->misled |= thread->type != 0 && own_thread(&decoder->catalog, container) == 0;
+        a->misled |= thread->type != 0 && own_thread(a, container) == 0;
         thread->reached = INT64_MAX;
         fill_gaps(a, worker, thread);
     }
@@ -256,6 +266,14 @@ bool tsm_paje_activity_finish(tsm_paje_activity *a)
     if (!a->misled)
         tsm_problems_count(&a->mapping->trace->problems, &other_stacks, with_other_stacks, TSM_NOWHERE);
     return !a->misled;
+}
+
+tsm_status tsm_paje_activity_check(const tsm_paje_activity *a, tsm_error *err)
+{
+    if (a->quiet_windows > MOST_QUIET_WINDOWS)
+        return tsm_fail(err, TSM_LIMIT, "the workers have no record in more than %d of their profiling windows",
+                        MOST_QUIET_WINDOWS);
+    return TSM_OK;
 }
 
 void tsm_paje_activity_free(tsm_paje_activity *a)

@@ -38,8 +38,12 @@ static tsm_arg arg_of(const tsm_paje_extra *extra, tsm_str text)
     if ((extra->numeric || is_plain) && tsm_parse_int(text, &arg.integer))
         return arg;
     arg.type = TSM_ARG_REAL;
+    char room[TSM_PAJE_NUMBER_ROOM];
+    tsm_str number = text;
+    if (extra->numeric)
+        tsm_paje_mend_comma(&number, room);
     bool has_point = memchr(text.data, '.', text.size) != NULL;
-    if ((extra->numeric || has_point) && tsm_parse_real(text, &arg.real) && isfinite(arg.real))
+    if ((extra->numeric || has_point) && tsm_parse_real(number, &arg.real) && isfinite(arg.real))
         return arg;
     return (tsm_arg){.key = extra->name, .type = TSM_ARG_TEXT, .text = text};
 }
@@ -228,6 +232,8 @@ tsm_status tsm_paje_adapt(tsm_paje_decoder *decoder, const tsm_pass *pass, tsm_p
             tsm_paje_settle_tracks(&a.mapping);
         status = tsm_trace_check(pass->trace, err);
     }
+    if (status == TSM_OK && *stands)
+        status = tsm_paje_activity_check(&a.activity, err);
     tsm_paje_activity_free(&a.activity);
     tsm_paje_mapping_free(&a.mapping);
     tsm_starpu_profiling_free(&a.found);

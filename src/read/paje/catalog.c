@@ -30,7 +30,8 @@ static void add_type(tsm_paje_catalog *catalog, tsm_paje_type type)
     catalog->is_tangled |= alias->asked_as_type;
     if (!name->type_by_name) {
         name->type_by_name = alias->type_by_alias;
-        catalog->is_tangled |= name->asked_as_type && !name->type_by_alias;
+        bool is_hidden = name->type_by_alias && catalog->types.items[name->type_by_alias - 1].nature == type.nature;
+        catalog->is_tangled |= name->asked_as_type && !is_hidden;
     }
 }
 
@@ -125,10 +126,19 @@ static void create(tsm_paje_catalog *catalog, const uint32_t *words, tsm_paje_li
     tsm_buf_free(&extras);
 }
 
+static bool has_long_name(const tsm_paje_layout *layout, const tsm_paje_fields *fields)
+{
+    return tsm_paje_get(layout, fields, TSM_PAJE_NAME).size > TSM_PAJE_LONGEST_NAME;
+}
+
 void tsm_paje_catalog_take(tsm_paje_catalog *catalog, tsm_paje_line line, tsm_paje_moment when)
 {
     tsm_paje_fields fields;
     tsm_paje_split(line.text, &fields);
+    if (has_long_name(line.layout, &fields)) {
+        tsm_paje_count_fault(&catalog->faults, TSM_PAJE_LONG_NAME, when.line);
+        return;
+    }
     uint32_t words[TSM_PAJE_MEANING_COUNT] = {0};
     for (tsm_paje_meaning meaning = TSM_PAJE_NAME; meaning < TSM_PAJE_UNUSED; meaning++)
         words[meaning] = tsm_paje_word_id(catalog, tsm_paje_get(line.layout, &fields, meaning));
@@ -167,10 +177,10 @@ bool tsm_paje_catalog_init(tsm_paje_catalog *catalog)
 
 void tsm_paje_catalog_free(tsm_paje_catalog *catalog)
 {
-    for (size_t i = 0; i < catalog->meanings.count; i++) {
-        tsm_vec_free(&catalog->meanings.items[i].containers_by_alias);
-        tsm_vec_free(&catalog->meanings.items[i].containers_by_name);
-    }
+    for (size_t i = 0; i < catalog->namesakes.count; i++)
+        tsm_vec_free(&catalog->namesakes.items[i].list);
+    tsm_vec_free(&catalog->namesakes);
+    tsm_map_free(&catalog->latest_created);
     tsm_string_pool_free(&catalog->words);
     tsm_vec_free(&catalog->meanings);
     tsm_vec_free(&catalog->types);

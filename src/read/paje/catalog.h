@@ -46,12 +46,21 @@ typedef struct {
     tsm_str extras; /* Each after ", ". */
 } tsm_paje_container;
 
-typedef TSM_VEC(uint32_t) tsm_paje_ids;
-
-/* What one word stands for. An alias goes before a name. */
 typedef struct {
-    uint32_t type_by_alias, type_by_name;                 /* One more than the index. */
-    tsm_paje_ids containers_by_alias, containers_by_name; /* In order of creation. */
+    tsm_paje_moment start;
+    uint32_t container;
+} tsm_paje_namesake;
+
+/* The containers that share an alias, or a name. */
+typedef struct {
+    TSM_VEC(tsm_paje_namesake) list;
+    bool is_unsorted; /* Not in order of start. */
+} tsm_paje_namesakes;
+
+/* What one word stands for. An alias goes before a name. Each number is one more than an index, or 0. */
+typedef struct {
+    uint32_t type_by_alias, type_by_name;
+    uint32_t containers_by_alias, containers_by_name; /* Among the catalog's namesakes. */
     bool asked_as_type, asked_as_container;
 } tsm_paje_word;
 
@@ -67,6 +76,8 @@ typedef struct {
     TSM_VEC(tsm_paje_value) values;
     tsm_map value_ids; /* By type and word. */
     TSM_VEC(tsm_paje_container) containers;
+    TSM_VEC(tsm_paje_namesakes) namesakes;
+    tsm_map latest_created; /* By alias and time. */
     TSM_VEC(tsm_paje_destruction) destructions;
     tsm_paje_faults faults, container_faults;
     bool is_tangled; /* An entry came after something that needed it, so earlier answers may have been wrong. */
@@ -92,8 +103,6 @@ uint32_t tsm_paje_find_value(tsm_paje_catalog *catalog, uint32_t type, tsm_str t
 /* The same for the values of events and links, which can be too many to keep. */
 tsm_str tsm_paje_value_name(tsm_paje_catalog *catalog, uint32_t type, tsm_str text);
 
-/* The container after `at` in a walk, parents first, of the tree under `top`; TSM_PAJE_NONE at its end. */
-uint32_t tsm_paje_walk(const tsm_paje_catalog *catalog, uint32_t top, uint32_t at, bool skip_children);
 /* Appends each extra field of a record after ", ". */
 void tsm_paje_join_extras(tsm_paje_line line, tsm_buf *out);
 

@@ -1,10 +1,11 @@
 #include "read/paje/chunks.h"
 
 #include "base/pipeline.h"
+#include "read/paje/opening.h"
 
 #include <inttypes.h>
 
-enum { MOST_THREADS = 12, LONGEST_LINE = 16 * 1024 * 1024 };
+enum { MOST_THREADS = 12 };
 
 typedef struct {
     tsm_paje_batch batch;
@@ -17,27 +18,39 @@ typedef struct {
     tsm_input *input;
     const tsm_paje_chunk_plan *plan;
     tsm_paje_header *header;
+    tsm_paje_opening opening;
     chunk *slots;
     tsm_buf carried; /* The beginning of the next chunk's first line. */
     uint64_t offset;
     bool drained;
 } cutter;
 
-/* Reads until `text` holds a line end or the input ends, and gives the size of its whole lines. */
-static tsm_status read_lines(cutter *c, tsm_buf *text, size_t *whole, tsm_error *err)
+static void turn_cr_into_lf(char *text, size_t size)
 {
+    for (char *at = text; (at = memchr(at, '\r', size - (size_t)(at - text))); at++)
+        *at = '\n';
+}
+
+/* Reads until the text holds a line end or the input ends, and gives the size of its whole lines. */
+static tsm_status read_lines(cutter *c, tsm_paje_batch *batch, size_t *whole, tsm_error *err)
+{
+    tsm_buf *text = &batch->text;
+    batch->begins_too_long = false;
     for (*whole = 0; *whole == 0 && !c->drained;) {
-        if (text->size > LONGEST_LINE) { /* Memory stays bounded, and what is left is still a bad line. */
+        if (text->size > TSM_PAJE_LONGEST_LINE) { /* Memory stays bounded, and what is left is still a bad line. */
             text->data[0] = '?';
             text->size = 1;
+            batch->begins_too_long = true;
         }
-        size_t got, wanted = c->plan->chunk_size;
+        size_t got, wanted = TSM_PAJE_CHUNK_SIZE;
         char *room = tsm_buf_room(text, wanted + 1 + TSM_PAJE_PADDING);
         if (!room)
             return tsm_fail_memory(err);
         TSM_TRY(tsm_input_read(c->input, room, wanted, &got, err));
         text->size += got;
         c->drained = got < wanted;
+        if (c->opening.ends_in_cr)
+            turn_cr_into_lf(room, got);
         const char *last = memrchr(room, '\n', got);
         *whole = last ? (size_t)(last + 1 - text->data) : 0;
     }
@@ -50,7 +63,7 @@ static tsm_status read_text(cutter *c, tsm_paje_batch *batch, tsm_error *err)
     size_t whole;
     text->size = 0;
     tsm_buf_add(text, tsm_buf_str(&c->carried));
-    TSM_TRY(read_lines(c, text, &whole, err));
+    TSM_TRY(read_lines(c, batch, &whole, err));
     c->carried.size = 0;
     tsm_buf_add(&c->carried, tsm_str_skip(tsm_buf_str(text), whole));
     batch->is_unended = c->drained && whole < text->size && !tsm_input_damage(c->input);
@@ -61,9 +74,10 @@ static tsm_status read_text(cutter *c, tsm_paje_batch *batch, tsm_error *err)
     if (text->failed || c->carried.failed)
         return tsm_fail_memory(err);
     memset(text->data + text->size, 0, TSM_PAJE_PADDING);
-    if (c->offset == 0 && tsm_str_starts(tsm_buf_str(text), "\xEF\xBB\xBF"))
-        memset(text->data, ' ', 3);
+    if (c->offset == 0 && tsm_str_starts(tsm_buf_str(text), TSM_PAJE_BYTE_ORDER_MARK))
+        memset(text->data, ' ', strlen(TSM_PAJE_BYTE_ORDER_MARK));
     batch->offset = c->offset;
+    batch->header_offset = c->opening.offset;
     c->offset += text->size;
     return TSM_OK;
 }
@@ -89,8 +103,9 @@ static tsm_status read_declarations(cutter *c, chunk *slot, tsm_error *err)
     tsm_paje_batch *batch = &slot->batch;
     const char *text = batch->text.data, *end = text + batch->text.size;
     for (const char *at = text; (at = memchr(at, '%', (size_t)(end - at))); at++) {
-        if (begins_line(text, at) &&
-            tsm_paje_header_take(c->header, at + 1, batch->offset + (uint64_t)(at - text), err) != TSM_OK) {
+        uint64_t offset = batch->offset + (uint64_t)(at - text);
+        bool declares = offset == c->opening.offset || (offset > c->opening.offset && begins_line(text, at));
+        if (declares && tsm_paje_header_take(c->header, at + 1, offset, err) != TSM_OK) {
             slot->bad_line = line_number_at(text, at);
             return err->status;
         }
@@ -153,6 +168,8 @@ tsm_status tsm_paje_read_chunks(const tsm_pass *pass, const tsm_paje_chunk_plan 
                                 tsm_error *err)
 {
     cutter c = {.input = pass->input, .plan = plan, .header = header};
+    if (!tsm_paje_find_opening(tsm_input_head(pass->input), &c.opening))
+        return tsm_fail(err, TSM_IO, "the file changed while it was being read");
     tsm_pipeline_plan stages = {.context = &c, .fill = fill_chunk, .work = parse_chunk};
     stages.threads = TSM_MIN(pass->threads, MOST_THREADS);
     stages.slot_count = stages.threads > 1 ? stages.threads + 4 : 2;

@@ -5,8 +5,10 @@
 #include "read/paje/records.h"
 #include "read/reader.h"
 
+/* With its records, a chunk stays in the cache of the core that parses it. */
+enum { TSM_PAJE_CHUNK_SIZE = 64 * 1024 };
+
 typedef struct {
-    size_t chunk_size;
     tsm_paje_filter filter;
     /* Called in the file's order, on the calling thread. False ends the reading early. */
     bool (*take)(void *context, tsm_paje_batch *batch, uint64_t lines_before);

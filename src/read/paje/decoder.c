@@ -7,7 +7,6 @@
 #include <inttypes.h>
 
 enum {
-    CHUNK_SIZE = 256 * 1024,
     /* So many steps back in time, so early, mean that the file is unsorted throughout. It is then cheaper to begin
      * again at once, and sort every lane of those types, than to read on and learn exactly which. */
     MANY_STEPS_BACK = 256,
@@ -32,23 +31,27 @@ tsm_status tsm_paje_decoder_new(int decimals, tsm_paje_decoder **out, tsm_error 
         tsm_paje_decoder_free(decoder);
         return tsm_fail_memory(err);
     }
-    decoder->chunk_size = CHUNK_SIZE;
     decoder->decimals = decimals;
     decoder->stop = INT64_MAX;
     *out = decoder;
     return TSM_OK;
 }
 
-void tsm_paje_decoder_free(tsm_paje_decoder *decoder)
+static void forget_lanes(tsm_paje_decoder *decoder)
 {
-    if (!decoder)
-        return;
     for (size_t i = 0; i < decoder->lanes.count; i++) {
         tsm_paje_reset_lane(decoder->lanes.items[i]);
         free(decoder->lanes.items[i]);
     }
     tsm_vec_free(&decoder->lanes);
     tsm_map_free(&decoder->lane_ids);
+}
+
+void tsm_paje_decoder_free(tsm_paje_decoder *decoder)
+{
+    if (!decoder)
+        return;
+    forget_lanes(decoder);
     tsm_paje_catalog_free(&decoder->catalog);
     free(decoder);
 }
@@ -223,8 +226,10 @@ static void finish(reading *r)
         catalog->types.items[lane->type].is_unsorted |= r->gave_up && lane->is_wanted && lane->is_unsorted;
         r->stands &= !lane->is_wanted || lane->latest <= catalog->containers.items[lane->container].end.time;
     }
-    if (catalog->is_tangled)
+    if (catalog->is_tangled) {
         tsm_paje_catalog_untangle(catalog);
+        forget_lanes(decoder); /* Records may have gone to a wrong one, which would now seem to be in use. */
+    }
     for (size_t i = 0; r->stands && !has_failed(r) && i < decoder->lanes.count; i++) {
         if (decoder->lanes.items[i]->is_wanted)
             tsm_paje_finish_lane(&r->player, decoder->lanes.items[i]);
@@ -255,10 +260,8 @@ tsm_status tsm_paje_decode(tsm_paje_decoder *decoder, const tsm_pass *pass, cons
     reading r = {.player = {decoder, observer}, .emitter = pass->emitter, .generation = 1, .stands = true};
     /* A later pass cannot begin again, so this one must find every lane that is unsorted. */
     unsigned watched = pass->last_pass ? 0 : TSM_PAJE_NATURE(TSM_PAJE_STATES) | TSM_PAJE_NATURE(TSM_PAJE_VARIABLES);
-    tsm_paje_chunk_plan plan = {.chunk_size = decoder->chunk_size,
-                                .filter = {decoder->decimals, decoder->stop, observer->natures | watched},
-                                .take = take_batch,
-                                .context = &r};
+    tsm_paje_chunk_plan plan = {
+        .filter = {decoder->decimals, decoder->stop, observer->natures | watched}, .take = take_batch, .context = &r};
     tsm_paje_header header = {0};
     tsm_status status = tsm_paje_read_chunks(pass, &plan, &header, err);
     if (status == TSM_OK) {

@@ -79,7 +79,6 @@ typedef struct {
 } tsm_paje_observer;
 
 typedef struct {
-    size_t chunk_size;
     int decimals; /* See tsm_paje_filter for these two. They must not change after the first reading. */
     int64_t stop;
 

@@ -1,8 +1,14 @@
 #include "read/paje/faults.h"
 
 static const tsm_problem_type types[TSM_PAJE_FAULT_COUNT] = {
+    [TSM_PAJE_BEFORE_HEADER] = {TSM_REPAIRED, "line before the Paje header is passed over",
+                                "lines before the Paje header are passed over"},
     [TSM_PAJE_UNDECLARED] = {TSM_LOST, "line is no known kind of record and is skipped",
                              "lines are no known kind of record and are skipped"},
+    [TSM_PAJE_LONG_LINE] = {TSM_LOST, "line is longer than 16 MiB and is skipped",
+                            "lines are longer than 16 MiB and are skipped"},
+    [TSM_PAJE_ZERO_BYTE] = {TSM_LOST, "line holds zero bytes, as a crash can leave, and is skipped",
+                            "lines hold zero bytes, as a crash can leave, and are skipped"},
     [TSM_PAJE_FIELD_COUNT] = {TSM_LOST, "record does not have the fields that the header declares and is skipped",
                               "records do not have the fields that the header declares and are skipped"},
     [TSM_PAJE_BAD_DEFINITION] = {TSM_LOST, "definition of a value is skipped, as when a name with blanks has no quotes",
@@ -11,6 +17,10 @@ static const tsm_problem_type types[TSM_PAJE_FAULT_COUNT] = {
                            "records are skipped: their times are not numbers, or too large for the time unit"},
     [TSM_PAJE_BAD_NUMBER] = {TSM_LOST, "change of a variable is not a finite number and is skipped",
                              "changes of variables are not finite numbers and are skipped"},
+    [TSM_PAJE_DECIMAL_COMMA] = {TSM_REPAIRED, "number has a comma, which is read as a decimal point",
+                                "numbers have a comma, which is read as a decimal point"},
+    [TSM_PAJE_LONG_NAME] = {TSM_LOST, "definition has a name longer than 64 KiB and is skipped",
+                            "definitions have names longer than 64 KiB and are skipped"},
     [TSM_PAJE_OTHER_FILE] = {TSM_LOST, "record names another trace file, which is not read",
                              "records name other trace files, which are not read"},
     [TSM_PAJE_REDEFINED] = {TSM_LOST, "definition contradicts an earlier one and is skipped",

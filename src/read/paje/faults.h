@@ -4,12 +4,20 @@
 
 #include "model/problems.h"
 
+/* The warnings state these. A name is copied or hashed wherever its alias is used, so it has the lower limit. */
+enum { TSM_PAJE_LONGEST_LINE = 16 * 1024 * 1024, TSM_PAJE_LONGEST_NAME = 64 * 1024 };
+
 typedef enum {
+    TSM_PAJE_BEFORE_HEADER,
     TSM_PAJE_UNDECLARED,
+    TSM_PAJE_LONG_LINE,
+    TSM_PAJE_ZERO_BYTE,
     TSM_PAJE_FIELD_COUNT,
     TSM_PAJE_BAD_DEFINITION,
     TSM_PAJE_BAD_TIME,
     TSM_PAJE_BAD_NUMBER,
+    TSM_PAJE_DECIMAL_COMMA,
+    TSM_PAJE_LONG_NAME,
     TSM_PAJE_OTHER_FILE,
     TSM_PAJE_REDEFINED,
     TSM_PAJE_NO_TYPE,

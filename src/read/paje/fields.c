@@ -1,6 +1,6 @@
 #include "read/paje/fields.h"
 
-#include "base/macros.h"
+#include "read/paje/masks.h"
 
 static const char *end_of_word(const char *at)
 {
@@ -42,38 +42,22 @@ const char *tsm_paje_split(const char *line, tsm_paje_fields *out)
     return at + 1;
 }
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-
 /* One bit for each of 64 bytes. */
 typedef struct {
     uint64_t blanks, ends, quotes, hashes;
 } window;
 
-TSM_INLINE __m128i equal(__m128i bytes, char c)
+TSM_INLINE uint64_t find(tsm_paje_form form, const char *text, char c)
 {
-    return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(c));
+    return tsm_paje_mask(form, text, TSM_PAJE_EQUAL, c);
 }
 
-TSM_INLINE void classify(window *w, const char *text, unsigned from)
+TSM_INLINE window look_at(tsm_paje_form form, const char *text)
 {
-    __m128i bytes = _mm_loadu_si128((const __m128i *)(text + from));
-    __m128i blanks = _mm_or_si128(_mm_or_si128(equal(bytes, ' '), equal(bytes, '\t')), equal(bytes, '\r'));
-    w->blanks |= (uint64_t)_mm_movemask_epi8(blanks) << from;
-    w->ends |= (uint64_t)_mm_movemask_epi8(equal(bytes, '\n')) << from;
-    w->quotes |= (uint64_t)_mm_movemask_epi8(equal(bytes, '"')) << from;
-    w->hashes |= (uint64_t)_mm_movemask_epi8(equal(bytes, '#')) << from;
-}
-
-TSM_INLINE window look_at(const char *text)
-{
-    window w = {0};
-    classify(&w, text, 0);
-    classify(&w, text, 16);
-    classify(&w, text, 32);
-    if (!w.ends)
-        classify(&w, text, 48);
-    return w;
+    return (window){.blanks = find(form, text, ' ') | find(form, text, '\t') | find(form, text, '\r'),
+                    .ends = find(form, text, '\n'),
+                    .quotes = find(form, text, '"'),
+                    .hashes = find(form, text, '#')};
 }
 
 /* The bytes from each opening quote up to, but not including, its closing one. */
@@ -85,28 +69,27 @@ TSM_INLINE uint64_t between(uint64_t quotes)
     return quotes;
 }
 
-/* In rounds of a fixed length, which suits most lines: a loop that ends with the bits is mispredicted on each. */
+/* In whole rounds, so it writes past the last: a loop that ends with the bits is mispredicted on each line. */
 TSM_INLINE size_t list_bits(uint64_t bits, uint32_t base, uint32_t *out)
 {
-    size_t count = 0;
-    do {
-#pragma GCC unroll 10
-        for (size_t i = 0; i < 10; i++) {
-            out[count] = base + (uint32_t)__builtin_ctzll(bits | (uint64_t)1 << 63);
-            count += bits != 0;
+    size_t count = (size_t)__builtin_popcountll(bits);
+    for (; bits; out += 8) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < 8; i++) {
+            out[i] = base + (uint32_t)__builtin_ctzll(bits | (uint64_t)1 << 63);
             bits &= bits - 1;
         }
-    } while (bits);
+    }
     return count;
 }
 
 /* A comment, or a quote in the middle of a word, sends the line the slow way. */
-const char *tsm_paje_split_padded(const char *line, tsm_paje_fields *out)
+TSM_INLINE const char *split_by_masks(tsm_paje_form form, const char *line, tsm_paje_fields *out)
 {
     uint64_t was_inside = 0, was_word = 0, was_closing = 0;
     size_t count = 0;
     for (uint32_t base = 0; count <= 2 * TSM_PAJE_MOST_FIELDS - 64; base += 64) {
-        window w = look_at(line + base);
+        window w = look_at(form, line + base);
         uint64_t in_line = ~w.ends & (w.ends - 1), quotes = w.quotes & in_line;
         uint64_t inside = between(quotes) ^ (0 - was_inside), closing = quotes & ~inside;
         uint64_t word = (~w.blanks | inside) & in_line, after_word = word << 1 | was_word;
@@ -126,9 +109,31 @@ const char *tsm_paje_split_padded(const char *line, tsm_paje_fields *out)
     }
     return tsm_paje_split(line, out);
 }
-#else
-const char *tsm_paje_split_padded(const char *line, tsm_paje_fields *out)
+
+#ifdef __x86_64__
+static TSM_PAJE_WITH_AVX2 const char *split_avx2(const char *line, tsm_paje_fields *out)
 {
-    return tsm_paje_split(line, out);
+    return split_by_masks(TSM_PAJE_AVX2, line, out);
 }
 #endif
+
+const char *tsm_paje_split_padded(const char *line, tsm_paje_fields *out)
+{
+#ifdef __x86_64__
+    if (tsm_paje_has_avx2())
+        return split_avx2(line, out);
+#endif
+    return split_by_masks(TSM_PAJE_VECTORS, line, out);
+}
+
+bool tsm_paje_mend_comma(tsm_str *text, char room[TSM_PAJE_NUMBER_ROOM])
+{
+    const char *comma = memchr(text->data, ',', text->size);
+    if (!comma || text->size > TSM_PAJE_NUMBER_ROOM / 2)
+        return false;
+    memset(room, 0, TSM_PAJE_NUMBER_ROOM);
+    memcpy(room, text->data, text->size);
+    room[comma - text->data] = '.';
+    text->data = room;
+    return true;
+}

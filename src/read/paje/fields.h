@@ -20,6 +20,12 @@ const char *tsm_paje_split(const char *line, tsm_paje_fields *out);
 /* The same but faster, for a line that has TSM_PAJE_PADDING readable bytes after its end. */
 const char *tsm_paje_split_padded(const char *line, tsm_paje_fields *out);
 
+enum { TSM_PAJE_NUMBER_ROOM = 128 };
+
+/* Where a number has the decimal comma of its writer's locale, makes `*text` a copy in `room` that has a point.
+ * Zeros follow the copy, as many as a parser of times may read. */
+bool tsm_paje_mend_comma(tsm_str *text, char room[TSM_PAJE_NUMBER_ROOM]);
+
 static inline bool tsm_paje_is_blank(char c)
 {
     return c == ' ' || c == '\t' || c == '\r';

@@ -138,10 +138,15 @@ static tsm_status complete_draft(tsm_paje_header *header, tsm_error *err)
     return TSM_OK;
 }
 
-static bool same_layout(const tsm_paje_layout *a, const tsm_paje_layout *b)
+static bool repeats(const tsm_paje_header *header, const tsm_paje_layout *known)
 {
-    return a->action == b->action && a->nature == b->nature && a->most == b->most &&
-           memcmp(a->position, b->position, sizeof a->position) == 0;
+    const tsm_paje_layout *draft = &header->draft;
+    bool same = known->action == draft->action && known->nature == draft->nature && known->most == draft->most &&
+                known->extra_count == draft->extra_count &&
+                memcmp(known->position, draft->position, sizeof known->position) == 0;
+    for (size_t i = 0; same && i < known->extra_count; i++)
+        same = tsm_str_equal(known->extras[i].name, header->extras.items[i].name);
+    return same;
 }
 
 static tsm_status keep_draft(tsm_paje_header *header, tsm_error *err)
@@ -166,7 +171,7 @@ static tsm_status close_block(tsm_paje_header *header, tsm_error *err)
     for (size_t i = 0; i < header->layouts.count; i++) {
         if (header->layouts.items[i]->id != header->draft.id)
             continue;
-        if (same_layout(header->layouts.items[i], &header->draft)) /* As when files are joined end to end. */
+        if (repeats(header, header->layouts.items[i])) /* As when files are joined end to end. */
             return TSM_OK;
         return tsm_fail(err, TSM_CORRUPT, "record %" PRId64 " is declared twice, in different ways", header->draft.id);
     }

@@ -17,6 +17,8 @@ static uint32_t track_under(tsm_trace *trace, uint32_t parent, tsm_track_type ke
 static void describe(tsm_paje_mapping *m, uint32_t container, const tsm_paje_place *place)
 {
     const tsm_paje_catalog *catalog = &m->decoder->catalog;
+    if (place->track == 0) /* The trace has failed. */
+        return;
     tsm_track *track = &m->trace->tracks.items[place->track];
     track->name = string_of(m, catalog->containers.items[container].name);
     if (place->part == TSM_STARPU_PROGRAM)
@@ -48,7 +50,7 @@ tsm_paje_place tsm_paje_place_of(tsm_paje_mapping *m, uint32_t container)
     const tsm_paje_catalog *catalog = &m->decoder->catalog;
     if (TSM_LIKELY(container < m->places.count && m->places.items[container].windows.items))
         return m->places.items[container];
-    tsm_paje_ids missing = {0};
+    TSM_VEC(uint32_t) missing = {0};
     bool fine = tsm_vec_extend(&m->places, catalog->containers.count);
     for (uint32_t at = container; fine && at != TSM_PAJE_NONE && !m->places.items[at].windows.items;
          at = catalog->containers.items[at].parent)
@@ -76,8 +78,10 @@ uint32_t tsm_paje_state_track(tsm_paje_mapping *m, const tsm_paje_lane *lane)
         worker->group = string_of(m, catalog->types.items[catalog->containers.items[lane->container].type].name);
     }
     uint32_t track = track_under(m->trace, parent, TSM_TRACK_THREAD, lane->type);
-    m->trace->tracks.items[track].type = TSM_TRACK_THREAD;
-    m->trace->tracks.items[track].emitted_at_end = true;
+    if (track != 0) {
+        m->trace->tracks.items[track].type = TSM_TRACK_THREAD;
+        m->trace->tracks.items[track].emitted_at_end = true;
+    }
     return track;
 }
 
@@ -131,7 +135,9 @@ static void identify_stacks(tsm_paje_mapping *m, size_t *stacks)
             continue;
         uint32_t track = tsm_paje_state_track(m, lane);
         bool is_alone = stacks[lane->container] == 1 && lane->container != 0;
-        m->trace->tracks.items[track].id = is_alone ? 0 : string_of(m, decoder->catalog.types.items[lane->type].name);
+        if (track != 0)
+            m->trace->tracks.items[track].id =
+                is_alone ? 0 : string_of(m, decoder->catalog.types.items[lane->type].name);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "read/paje/paje.h"
 
 #include "read/paje/adapter.h"
+#include "read/paje/opening.h"
 
 #include <stdio.h>
 
@@ -14,14 +15,8 @@ typedef struct {
 
 bool tsm_paje_sniff(tsm_str head)
 {
-    if (tsm_str_starts(head, "\xEF\xBB\xBF"))
-        head = tsm_str_skip(head, 3);
-    for (tsm_str line; tsm_str_split(&head, '\n', &line);) {
-        line = tsm_str_trim(line);
-        if (line.size > 0 && line.data[0] != '#')
-            return line.data[0] == '%' && tsm_str_starts(tsm_str_trim(tsm_str_skip(line, 1)), "EventDef");
-    }
-    return false;
+    tsm_paje_opening opening;
+    return tsm_paje_find_opening(head, &opening);
 }
 
 static void free_memory(void *state)

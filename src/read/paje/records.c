@@ -13,6 +13,11 @@ TSM_INLINE bool parse_id(tsm_str text, int64_t *id)
     return (first <= 9 && (text.size == 1 || (text.size == 2 && second <= 9))) || tsm_parse_int(text, id);
 }
 
+static uint64_t offset_in_file(const tsm_paje_batch *batch, const char *line)
+{
+    return batch->offset + (uint64_t)(line - batch->text.data);
+}
+
 TSM_INLINE const tsm_paje_layout *find_layout(const tsm_paje_batch *batch, const tsm_paje_fields *fields)
 {
     int64_t id;
@@ -22,7 +27,7 @@ TSM_INLINE const tsm_paje_layout *find_layout(const tsm_paje_batch *batch, const
     if (address == TSM_ABSENT)
         return NULL;
     const tsm_paje_layout *layout = (const tsm_paje_layout *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
-    bool is_declared = layout->offset < batch->offset + (uint64_t)(fields->line - batch->text.data);
+    bool is_declared = layout->offset < offset_in_file(batch, fields->line);
     return is_declared && layout->action != TSM_PAJE_UNKNOWN ? layout : NULL;
 }
 
@@ -87,23 +92,40 @@ static bool is_placed(const tsm_paje_layout *layout)
     return layout->action >= TSM_PAJE_SET_STATE;
 }
 
-/* Adds the record, which has room. `subject` is TSM_PAJE_LEFT_OUT if only its time counts. */
-TSM_INLINE tsm_paje_fault add_record(tsm_paje_batch *batch, const tsm_paje_filter *filter, const char *line,
-                                     int64_t time, uint32_t subject, tsm_paje_nature nature, tsm_str value)
+TSM_INLINE void describe_record(tsm_paje_record *record, const char *text, const char *line, tsm_str value)
 {
-    tsm_paje_record *record = &batch->records.items[batch->records.count];
-    record->time = time;
-    record->value.offset = (uint32_t)(value.data - batch->text.data);
+    record->offset = (uint32_t)(line - text);
+    record->value.offset = (uint32_t)(value.data - text);
     record->value.size = (uint32_t)value.size;
-    record->offset = (uint32_t)(line - batch->text.data);
-    record->line = batch->line_count;
-    record->subject = subject;
-    bool is_kept = (subject != TSM_PAJE_LEFT_OUT) & (time <= filter->stop);
-    if (is_kept & (nature == TSM_PAJE_VARIABLES) &&
-        !(tsm_parse_real(value, &record->number) && isfinite(record->number)))
-        return TSM_PAJE_BAD_NUMBER;
-    batch->records.count += is_kept;
-    return TSM_PAJE_SOUND;
+}
+
+TSM_INLINE bool parse_number(tsm_str text, double *number)
+{
+    return tsm_parse_real(text, number) && isfinite(*number);
+}
+
+static bool read_number(tsm_paje_batch *batch, tsm_str text, double *number)
+{
+    char room[TSM_PAJE_NUMBER_ROOM];
+    if (parse_number(text, number))
+        return true;
+    if (!tsm_paje_mend_comma(&text, room) || !parse_number(text, number))
+        return false;
+    tsm_paje_count_fault(&batch->faults, TSM_PAJE_DECIMAL_COMMA, batch->line_count);
+    return true;
+}
+
+static bool read_time(tsm_paje_batch *batch, int decimals, tsm_str text, int64_t *time)
+{
+    char room[TSM_PAJE_NUMBER_ROOM];
+    if (!tsm_paje_parse_time(text, decimals, &batch->times, time)) {
+        if (!tsm_paje_mend_comma(&text, room) || !tsm_paje_parse_time(text, decimals, &batch->times, time))
+            return false;
+        tsm_paje_count_fault(&batch->faults, TSM_PAJE_DECIMAL_COMMA, batch->line_count);
+    }
+    batch->times.first = TSM_MIN(batch->times.first, *time);
+    batch->times.last = TSM_MAX(batch->times.last, *time);
+    return true;
 }
 
 static uint32_t subject_of(tsm_paje_batch *batch, const tsm_paje_filter *filter, const tsm_paje_layout *layout,
@@ -114,6 +136,7 @@ static uint32_t subject_of(tsm_paje_batch *batch, const tsm_paje_filter *filter,
     return filter->natures & TSM_PAJE_NATURE(layout->nature) ? find_subject(batch, layout, fields) : TSM_PAJE_LEFT_OUT;
 }
 
+/* There must be room for a record. */
 static tsm_paje_fault parse_fields(tsm_paje_batch *batch, const tsm_paje_filter *filter, const tsm_paje_fields *fields,
                                    bool is_unended)
 {
@@ -124,58 +147,90 @@ static tsm_paje_fault parse_fields(tsm_paje_batch *batch, const tsm_paje_filter 
         return fields->line[fields->edges[0]] == '%' ? TSM_PAJE_SOUND : TSM_PAJE_UNDECLARED;
     if (fields->count < (is_unended ? layout->most : layout->least) || fields->count > layout->most || fields->unclosed)
         return layout->action == TSM_PAJE_DEFINE_VALUE ? TSM_PAJE_BAD_DEFINITION : TSM_PAJE_FIELD_COUNT;
-    int64_t time = INT64_MIN;
+    tsm_paje_record *record = &batch->records.items[batch->records.count];
+    *record = (tsm_paje_record){.time = INT64_MIN, .line = batch->line_count};
     if (layout->position[TSM_PAJE_TIME] != TSM_PAJE_NO_FIELD &&
-        !tsm_paje_parse_time(tsm_paje_get(layout, fields, TSM_PAJE_TIME), filter->decimals, &batch->times, &time))
+        !read_time(batch, filter->decimals, tsm_paje_get(layout, fields, TSM_PAJE_TIME), &record->time))
         return TSM_PAJE_BAD_TIME;
-    uint32_t subject = subject_of(batch, filter, layout, fields);
+    record->subject = subject_of(batch, filter, layout, fields);
     if (is_placed(layout))
-        tsm_paje_learn_shape(&batch->shapes, layout, fields, subject);
+        tsm_paje_learn_shape(&batch->shapes, layout, fields, record->subject);
+    if (record->subject == TSM_PAJE_LEFT_OUT || record->time > filter->stop)
+        return TSM_PAJE_SOUND;
     tsm_str value = layout->action >= TSM_PAJE_NEW_EVENT ? tsm_paje_get(layout, fields, TSM_PAJE_VALUE)
                                                          : (tsm_str){fields->line, 0};
-    return add_record(batch, filter, fields->line, time, subject,
-                      is_placed(layout) ? layout->nature : TSM_PAJE_CONTAINERS, value);
+    describe_record(record, batch->text.data, fields->line, value);
+    if (is_placed(layout) && layout->nature == TSM_PAJE_VARIABLES && !read_number(batch, value, &record->number))
+        return TSM_PAJE_BAD_NUMBER;
+    batch->records.count++;
+    return TSM_PAJE_SOUND;
 }
 
-/* Both of these give the start of the next line. */
-static __attribute__((noinline)) const char *parse_any_line(tsm_paje_batch *batch, const tsm_paje_filter *filter,
-                                                            const char *line)
+static __attribute__((noinline)) void parse_any_line(tsm_paje_batch *batch, const tsm_paje_filter *filter,
+                                                     const char *line)
 {
     tsm_paje_fields fields;
     const char *next = tsm_paje_split_padded(line, &fields);
     bool is_unended = next == batch->text.data + batch->text.size && batch->is_unended;
-    tsm_paje_fault fault = parse_fields(batch, filter, &fields, is_unended);
+    tsm_paje_fault fault;
+    if (++batch->line_count == 1 && batch->begins_too_long)
+        fault = TSM_PAJE_LONG_LINE;
+    else if (memchr(line, '\0', (size_t)(next - line)))
+        fault = TSM_PAJE_ZERO_BYTE;
+    else
+        fault = parse_fields(batch, filter, &fields, is_unended);
+    if (fault != TSM_PAJE_SOUND && offset_in_file(batch, line) < batch->header_offset)
+        fault = TSM_PAJE_BEFORE_HEADER;
     if (fault != TSM_PAJE_SOUND && !(batch->is_cut = is_unended))
         tsm_paje_count_fault(&batch->faults, fault, batch->line_count);
-    return next;
 }
 
-TSM_INLINE const char *parse_line(tsm_paje_batch *batch, const tsm_paje_filter *filter, const char *line)
+/* Takes sound lines of known shapes, and gives the first that it leaves. The batch's counts are copied, since the
+ * compiler must take each store to a record to change them. */
+TSM_INLINE const tsm_paje_outline *parse_known_lines(tsm_paje_batch *batch, int decimals, int64_t stop,
+                                                     const tsm_paje_outline *at, const tsm_paje_outline *end)
 {
-    tsm_paje_outline outline;
-    const tsm_paje_shape *shape = tsm_paje_find_shape(&batch->shapes, line, &outline);
-    int64_t time;
-    if (TSM_LIKELY(shape && tsm_paje_parse_time(outline.time, filter->decimals, &batch->times, &time) &&
-                   add_record(batch, filter, line, time, shape->subject, shape->nature, outline.last_word) ==
-                       TSM_PAJE_SOUND))
-        return outline.next_line;
-    return parse_any_line(batch, filter, line);
+    tsm_paje_record *record = batch->records.items + batch->records.count;
+    const char *text = batch->text.data;
+    int64_t first = batch->times.first, last = batch->times.last, time;
+    uint32_t line_count = batch->line_count;
+    for (; at < end; at++) {
+        if (TSM_UNLIKELY(!at->shape.is_known ||
+                         !tsm_paje_parse_time(tsm_paje_time_of(at), decimals, &batch->times, &time)))
+            break;
+        describe_record(record, text, at->line, tsm_paje_last_word_of(at));
+        if (at->shape.has_number && !parse_number(tsm_paje_last_word_of(at), &record->number))
+            break;
+        record->time = time;
+        record->line = ++line_count;
+        record->subject = at->shape.subject;
+        record += (at->shape.subject != TSM_PAJE_LEFT_OUT) & (time <= stop);
+        first = TSM_MIN(first, time);
+        last = TSM_MAX(last, time);
+    }
+    batch->records.count = (size_t)(record - batch->records.items);
+    batch->times.first = first;
+    batch->times.last = last;
+    batch->line_count = line_count;
+    return at;
 }
 
-TSM_INLINE void parse_lines(tsm_paje_batch *batch, tsm_paje_filter filter)
+TSM_INLINE void parse_lines(tsm_paje_batch *batch, const tsm_paje_filter *filter)
 {
-    for (const char *at = batch->text.data, *end = at + batch->text.size; at < end;) {
-        if (TSM_UNLIKELY(batch->failed || !tsm_vec_reserve(&batch->records, batch->records.count + 1))) {
-            batch->failed = true;
+    tsm_paje_outline outlines[TSM_PAJE_LINES_AT_ONCE];
+    for (const char *line = batch->text.data, *text_end = line + batch->text.size; line < text_end;) {
+        if ((batch->failed |= !tsm_vec_reserve(&batch->records, batch->records.count + TSM_PAJE_LINES_AT_ONCE)))
             return;
-        }
-        batch->line_count++;
-        at = parse_line(batch, &filter, at);
+        const tsm_paje_outline *end =
+            outlines + tsm_paje_recognise(&batch->shapes, &line, text_end, outlines, TSM_PAJE_LINES_AT_ONCE);
+        for (const tsm_paje_outline *at = outlines;
+             (at = parse_known_lines(batch, filter->decimals, filter->stop, at, end)) < end; at++)
+            parse_any_line(batch, filter, at->line);
     }
 }
 
 #ifdef __x86_64__
-static __attribute__((target("avx2,bmi,bmi2"))) void parse_lines_avx2(tsm_paje_batch *batch, tsm_paje_filter filter)
+static TSM_PAJE_WITH_AVX2 void parse_lines_avx2(tsm_paje_batch *batch, const tsm_paje_filter *filter)
 {
     parse_lines(batch, filter);
 }
@@ -190,12 +245,12 @@ void tsm_paje_parse(tsm_paje_batch *batch, const tsm_paje_filter *filter)
     if (batch->key_bytes > MOST_KEY_BYTES)
         forget_subjects(batch);
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
-        parse_lines_avx2(batch, *filter);
+    if (tsm_paje_has_avx2()) {
+        parse_lines_avx2(batch, filter);
         return;
     }
 #endif
-    parse_lines(batch, *filter);
+    parse_lines(batch, filter);
 }
 
 void tsm_paje_batch_free(tsm_paje_batch *batch)

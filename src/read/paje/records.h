@@ -37,17 +37,16 @@ typedef struct {
     uint32_t subject;
 } tsm_paje_record;
 
-#define TSM_PAJE_LEFT_OUT UINT32_MAX
-
-enum { TSM_PAJE_RECENT_SUBJECTS = 32768 };
+enum { TSM_PAJE_RECENT_SUBJECTS = 32768, TSM_PAJE_LINES_AT_ONCE = 128 };
 
 /* Zeroed is empty. */
 typedef struct {
     /* The input: whole lines, then TSM_PAJE_PADDING bytes. */
     tsm_buf text;
-    uint64_t offset;
-    tsm_map layouts; /* From an id to the address of its layout. */
-    bool is_unended; /* The last line had no line end in the file. */
+    uint64_t offset, header_offset; /* In the file. */
+    tsm_map layouts;                /* From an id to the address of its layout. */
+    bool begins_too_long;           /* The first line is only what is left of one past the limit. */
+    bool is_unended;                /* The last line had no line end in the file. */
 
     TSM_VEC(tsm_paje_record) records;
     uint32_t line_count;

@@ -2,14 +2,8 @@
 #ifndef TSM_READ_PAJE_TIMES_H
 #define TSM_READ_PAJE_TIMES_H
 
-#include "base/macros.h"
 #include "base/str.h"
-
-#include <stdint.h>
-
-#ifdef __x86_64__
-#include <emmintrin.h>
-#endif
+#include "read/paje/masks.h"
 
 /* Of every valid time, whether or not its record was left out. */
 typedef struct {
@@ -18,14 +12,7 @@ typedef struct {
     int64_t widest;      /* The whole part of the largest time that was too large for ticks. */
 } tsm_paje_times;
 
-#define TSM_PAJE_ZEROS 0x3030303030303030u
-
-TSM_INLINE uint64_t tsm_paje_load(const char *text)
-{
-    uint64_t word;
-    memcpy(&word, text, sizeof word);
-    return word;
-}
+#define TSM_PAJE_ZEROS TSM_PAJE_EACH_BYTE('0')
 
 /* Keeps the first `count` bytes of a word, or all eight. */
 TSM_INLINE uint64_t tsm_paje_first_bytes(size_t count)
@@ -75,17 +62,18 @@ TSM_INLINE bool tsm_paje_parse_billionths(tsm_str text, uint64_t *billionths)
 
 bool tsm_paje_parse_unusual_time(tsm_str text, int decimals, tsm_paje_times *times, int64_t *ticks);
 
-/* Takes the time into `times`. Reads up to 17 bytes from the start of `text`, however short it is. */
+/* Reads up to 18 bytes from the start of `text`, however short it is. Leaves `first` and `last` to the caller. */
 TSM_INLINE bool tsm_paje_parse_time(tsm_str text, int decimals, tsm_paje_times *times, int64_t *ticks)
 {
     uint64_t billionths;
-    if (TSM_LIKELY((decimals == 6 || decimals == 9) && tsm_paje_parse_billionths(text, &billionths)))
+    if (TSM_LIKELY((decimals == 6 || decimals == 9) && tsm_paje_parse_billionths(text, &billionths))) {
         *ticks = (int64_t)(decimals == 9 ? billionths : (billionths + 500) / 1000);
-    else if (!tsm_paje_parse_unusual_time(text, decimals, times, ticks))
-        return false;
-    times->first = TSM_MIN(times->first, *ticks);
-    times->last = TSM_MAX(times->last, *ticks);
-    return true;
+        return true;
+    }
+    int64_t unusual = 0; /* Apart, so that `ticks` can stay in a register. */
+    bool is_valid = tsm_paje_parse_unusual_time(text, decimals, times, &unusual);
+    *ticks = unusual;
+    return is_valid;
 }
 
 #endif

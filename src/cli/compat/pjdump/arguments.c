@@ -116,6 +116,7 @@ static tsm_status take_option(int found, const char *word, tsm_dump_arguments *o
 tsm_status tsm_dump_parse(int argc, char **argv, tsm_dump_arguments *out, tsm_error *err)
 {
     *out = (tsm_dump_arguments){.decimals = 6};
+    optind = 0; /* Begins anew, whatever was parsed before. */
     for (int found; (found = getopt_long(argc, argv, ":l:s:e:a:uhcqnzofv", long_options, NULL)) != -1;)
         TSM_TRY(take_option(found, argv[optind - 1], out, err));
     if (argc - optind > 1)

@@ -3,14 +3,17 @@
 #include "base/pipeline.h"
 #include "base/sort.h"
 #include "cli/compat/pjdump/rows.h"
+#include "model/limits.h"
 
-enum { ROWS_AT_ONCE = 4096, MOST_THREADS = 8, SLOTS = 2 * MOST_THREADS };
+/* Rows are formatted in pieces of a bounded size, however long their names. */
+enum { BYTES_AT_ONCE = 256 * 1024, USUAL_ROW = 64, MOST_THREADS = 8, SLOTS = 2 * MOST_THREADS };
 
 /* A container, or one of its lanes. */
 typedef struct {
     uint32_t container, lane; /* TSM_PAJE_NONE for no lane. */
     uint32_t owner;           /* The container that it is listed under. */
     tsm_str alias, type_alias;
+    size_t depth;
 } item;
 
 typedef TSM_VEC(item) item_list;
@@ -23,6 +26,7 @@ typedef struct {
 typedef struct {
     const tsm_dump *dump;
     item_list order;
+    size_t longest_value;
     position next;
     struct {
         position from, to;
@@ -69,15 +73,15 @@ static bool list_items(const tsm_dump *dump, item_list *items)
         if (container->is_attached)
             fine = tsm_vec_push(items,
                                 (item){id, TSM_PAJE_NONE, container->parent, tsm_paje_text(catalog, container->alias),
-                                       alias_of_type(catalog, container->type)});
+                                       alias_of_type(catalog, container->type), 0});
     }
     if (dump->arguments->tree)
         return fine && sort_tree(items->items, items->count);
     for (uint32_t id = 0; fine && id < dump->lanes.count; id++) {
         const tsm_paje_lane *lane = dump->decoder->lanes.items[id];
         if (dump->lanes.items[id].rows.count > 0)
-            fine = tsm_vec_push(
-                items, (item){lane->container, id, lane->container, TSM_STR(""), alias_of_type(catalog, lane->type)});
+            fine = tsm_vec_push(items, (item){lane->container, id, lane->container, TSM_STR(""),
+                                              alias_of_type(catalog, lane->type), 0});
     }
     return fine && sort_items(items->items, items->count);
 }
@@ -88,13 +92,17 @@ static bool arrange(const tsm_paje_catalog *catalog, const item_list *items, siz
     for (size_t i = items->count; i-- > 0;)
         next[items->items[i].owner] = i;
     bool fine = tsm_vec_push(order, (item){.lane = TSM_PAJE_NONE});
+    size_t depth = 0;
     for (uint32_t at = 0; fine && at != TSM_PAJE_NONE;) {
         if (next[at] < items->count && items->items[next[at]].owner == at) {
             item found = items->items[next[at]++];
+            depth += found.container != at;
+            found.depth = depth;
             fine = tsm_vec_push(order, found);
             at = found.container;
         } else {
             at = catalog->containers.items[at].parent;
+            depth--;
         }
     }
     return fine;
@@ -117,28 +125,36 @@ static size_t row_count(const printer *p, size_t index)
     return lane == TSM_PAJE_NONE ? 1 : p->dump->lanes.items[lane].rows.count;
 }
 
+/* Counts the names that an alias stands for. Any other text is as long in the file. */
+static size_t row_size(const printer *p, const item *it)
+{
+    const tsm_paje_decoder *decoder = p->dump->decoder;
+    const tsm_paje_catalog *catalog = &decoder->catalog;
+    uint32_t type = it->lane == TSM_PAJE_NONE ? catalog->containers.items[it->container].type
+                                              : decoder->lanes.items[it->lane]->type;
+    return USUAL_ROW + tsm_paje_container_name(catalog, it->owner).size + tsm_paje_type_name(catalog, type).size +
+           p->longest_value;
+}
+
 static bool claim_rows(void *context, size_t slot, uint64_t number)
 {
     (void)number;
     printer *p = context;
     p->slots[slot].from = p->next;
-    size_t room = ROWS_AT_ONCE;
-    while (room > 0 && p->next.item < p->order.count) {
-        size_t count = row_count(p, p->next.item), taken = TSM_MIN(room, count - p->next.row);
-        room -= taken;
+    size_t used = 0;
+    while (used < BYTES_AT_ONCE && p->next.item < p->order.count) {
+        size_t count = row_count(p, p->next.item), size = row_size(p, &p->order.items[p->next.item]);
+        size_t taken = TSM_MIN((BYTES_AT_ONCE - used) / size + 1, count - p->next.row);
+        used += taken * size;
         if ((p->next.row += taken) == count)
             p->next = (position){p->next.item + 1, 0};
     }
     p->slots[slot].to = p->next;
-    return room < ROWS_AT_ONCE;
+    return used > 0;
 }
 
-static void add_tree_line(const tsm_paje_catalog *catalog, uint32_t id, tsm_buf *out)
+static void add_tree_line(const tsm_paje_catalog *catalog, uint32_t id, int depth, tsm_buf *out)
 {
-    const tsm_paje_container *all = catalog->containers.items;
-    int depth = 0;
-    for (uint32_t at = id; at != 0; at = all[at].parent)
-        depth++;
     tsm_buf_printf(out, "reportContainer |%*.*s", depth, depth, "| ");
     tsm_buf_add(out, tsm_paje_container_name(catalog, id));
     tsm_buf_add_text(out, " (");
@@ -158,7 +174,7 @@ static void format_rows(void *context, size_t slot, uint64_t number)
         if (it->lane != TSM_PAJE_NONE)
             tsm_dump_add_rows(p->dump, it->lane, at.row, at.item < to.item ? row_count(p, at.item) : to.row, &text);
         else if (p->dump->arguments->tree)
-            add_tree_line(&p->dump->decoder->catalog, it->container, &text);
+            add_tree_line(&p->dump->decoder->catalog, it->container, (int)it->depth, &text);
         else
             tsm_dump_add_container(p->dump, it->container, &text);
         if (at.item == to.item)
@@ -190,6 +206,11 @@ static tsm_status print_header(const printer *p, tsm_output *output, tsm_error *
 
 static tsm_status print_rows(printer *p, unsigned threads, tsm_output *output, tsm_error *err)
 {
+    for (size_t i = 0; p->dump->arguments->tree && i < p->order.count; i++) {
+        if (p->order.items[i].depth > TSM_MOST_TRACK_LEVELS) /* The indents would grow as the square of the file. */
+            return tsm_fail(err, TSM_LIMIT, "%s: containers nest more than %d deep, which is too deep for -c",
+                            p->dump->arguments->path, TSM_MOST_TRACK_LEVELS);
+    }
     if (p->dump->arguments->header && !p->dump->arguments->tree)
         TSM_TRY(print_header(p, output, err));
     tsm_pipeline_plan plan = {.context = p, .fill = claim_rows, .work = format_rows};
@@ -205,11 +226,21 @@ static tsm_status print_rows(printer *p, unsigned threads, tsm_output *output, t
     return status;
 }
 
+static size_t longest_value(const tsm_paje_catalog *catalog)
+{
+    size_t longest = 0;
+    for (size_t i = 0; i < catalog->values.count; i++) {
+        if (catalog->values.items[i].is_defined)
+            longest = TSM_MAX(longest, tsm_paje_text(catalog, catalog->values.items[i].name).size);
+    }
+    return longest;
+}
+
 tsm_status tsm_dump_print(const tsm_dump *dump, unsigned threads, tsm_output *output, tsm_error *err)
 {
     if (dump->arguments->quiet && !dump->arguments->tree)
         return TSM_OK;
-    printer p = {.dump = dump};
+    printer p = {.dump = dump, .longest_value = longest_value(&dump->decoder->catalog)};
     tsm_status status = find_order(&p) ? print_rows(&p, threads, output, err) : tsm_fail_memory(err);
     for (size_t i = 0; i < SLOTS; i++)
         tsm_buf_free(&p.slots[i].text);

@@ -2,16 +2,19 @@
 
 #include "base/number.h"
 
+#include <math.h>
+
 typedef struct {
-    int decimals, kept; /* Those to print, and those of them that ticks have. */
-    uint64_t unit;      /* In ticks. */
-    uint64_t dropped;   /* Ticks to the last digit kept. */
+    int decimals;     /* To print. */
+    uint64_t unit;    /* In ticks. */
+    uint64_t dropped; /* Ticks to the last digit printed, or 1. */
+    uint64_t added;   /* The last digit printed to a tick, or 1. */
 } scale;
 
 static scale scale_of(const tsm_dump *dump)
 {
     int held = dump->decoder->decimals, shown = dump->arguments->decimals, kept = TSM_MIN(held, shown);
-    return (scale){shown, kept, tsm_powers_of_ten[held], tsm_powers_of_ten[held - kept]};
+    return (scale){shown, tsm_powers_of_ten[held], tsm_powers_of_ten[held - kept], tsm_powers_of_ten[shown - kept]};
 }
 
 static double real_of(const scale *s, int64_t ticks)
@@ -24,10 +27,55 @@ TSM_INLINE char *put_comma(char *out)
     return mempcpy(out, ", ", 2);
 }
 
+#define TEN_AFTER(p) p "0", p "1", p "2", p "3", p "4", p "5", p "6", p "7", p "8", p "9"
+#define HUNDRED_AFTER(p) \
+    TEN_AFTER(p "0"), TEN_AFTER(p "1"), TEN_AFTER(p "2"), TEN_AFTER(p "3"), TEN_AFTER(p "4"), TEN_AFTER(p "5"), \
+        TEN_AFTER(p "6"), TEN_AFTER(p "7"), TEN_AFTER(p "8"), TEN_AFTER(p "9")
+
+static const char triples[1000][4] = {HUNDRED_AFTER("0"), HUNDRED_AFTER("1"), HUNDRED_AFTER("2"), HUNDRED_AFTER("3"),
+                                      HUNDRED_AFTER("4"), HUNDRED_AFTER("5"), HUNDRED_AFTER("6"), HUNDRED_AFTER("7"),
+                                      HUNDRED_AFTER("8"), HUNDRED_AFTER("9")};
+
+/* The last `count` of three digits. */
+TSM_INLINE char *put_triple(char *out, uint32_t triple, size_t count)
+{
+    uint32_t digits;
+    memcpy(&digits, triples[triple], sizeof digits);
+    digits >>= 8 * (3 - count);
+    return (char *)memcpy(out, &digits, sizeof digits) + count;
+}
+
+TSM_INLINE char *put_leading_triple(char *out, uint32_t triple)
+{
+    return put_triple(out, triple, 1 + (size_t)(triple >= 10) + (triple >= 100));
+}
+
 TSM_INLINE char *put_whole(char *out, uint64_t whole)
 {
-    *out = (char)('0' + whole % 16);
-    return whole < 10 ? out + 1 : tsm_print_uint(out, whole);
+    if (whole < 1000)
+        return put_leading_triple(out, (uint32_t)whole);
+    if (whole < 1000000)
+        return put_triple(put_leading_triple(out, (uint32_t)whole / 1000), (uint32_t)whole % 1000, 3);
+    return tsm_print_uint(out, whole);
+}
+
+TSM_INLINE char *put_fraction(char *out, uint64_t fraction, int decimals)
+{
+    if (decimals != 6 && decimals != 9)
+        return tsm_print_fraction(out, fraction, decimals);
+    uint32_t thousands = (uint32_t)fraction / 1000;
+    *out++ = '.';
+    if (decimals == 9)
+        out = put_triple(out, thousands / 1000, 3);
+    return put_triple(put_triple(out, decimals == 9 ? thousands % 1000 : thousands, 3), (uint32_t)fraction % 1000, 3);
+}
+
+/* Most values of variables are counts. */
+TSM_INLINE char *put_number(char *out, double number, int decimals)
+{
+    if (!signbit(number) && number < 1e15 && number == (double)(int64_t)number)
+        return put_fraction(put_whole(out, (uint64_t)(int64_t)number), 0, decimals);
+    return tsm_print_fixed(out, number, decimals);
 }
 
 /* Prints `end - start`. Exactly halfway between two outputs, pj_dump's doubles decide, so the same sum does here. */
@@ -40,67 +88,62 @@ TSM_INLINE char *put_difference(char *out, scale s, int64_t end, int64_t start)
         return tsm_print_fixed(out, real_of(&s, end) - real_of(&s, start), s.decimals);
     *out = '-';
     out = put_whole(out + (end < start), rounded / one);
-    return tsm_print_fraction(out, rounded % one * tsm_powers_of_ten[s.decimals - s.kept], s.decimals);
+    return put_fraction(out, rounded % one * s.added, s.decimals);
 }
 
-/* The latest end that was printed, which is most often the next start. */
-typedef struct {
-    int64_t ticks;
-    size_t size; /* 0 until there is one. */
-    char text[TSM_NUMBER_ROOM + 2];
-} last_end;
-
-TSM_INLINE char *put_times(char *out, scale s, const tsm_dump_row *row, last_end *last)
-{
-    if (!last)
-        return put_difference(out, s, row->start, 0);
-    bool follows = last->size > 0 && last->ticks == row->start;
-    out = follows ? (char *)memcpy(out, last->text, sizeof last->text) + last->size
-                  : put_difference(out, s, row->start, 0);
-    char *end = put_difference(out, s, row->end, 0), *after = put_difference(end, s, row->end, row->start);
-    last->ticks = row->end;
-    last->size = (size_t)(end - out);
-    memcpy(last->text, out, sizeof last->text);
-    return after;
-}
-
-/* `last` is NULL for an instant. The usual precisions are spelled out so that their divisions are by constants. */
-static char *put_scaled_times(char *out, const scale *s, const tsm_dump_row *row, last_end *last)
-{
-    if (s->unit == 1000000000 && s->decimals == 6)
-        return put_times(out, (scale){6, 6, 1000000000, 1000}, row, last);
-    if (s->unit == 1000000000 && s->decimals == 9)
-        return put_times(out, (scale){9, 9, 1000000000, 1}, row, last);
-    return put_times(out, *s, row, last);
-}
-
+/* Without its line end. */
 static tsm_str text_at(const tsm_dump *dump, size_t offset)
 {
     const char *text = dump->texts.data + offset;
-    return (tsm_str){text, offset == 0 ? 1 : (size_t)((const char *)rawmemchr(text, '\n') + 1 - text)};
+    return (tsm_str){text, offset == 0 ? 0 : (size_t)((const char *)rawmemchr(text, '\n') - text)};
 }
 
-static void add_row(const tsm_dump *dump, const scale *s, const tsm_paje_lane *lane, size_t index, tsm_str opening,
-                    last_end *last, tsm_buf *out)
+/* A short text is copied with what follows it, in one move; so the opening has room after it, and the output too. */
+enum { SHORT_OPENING = 64 };
+
+TSM_INLINE void add_row(const tsm_dump *dump, scale s, tsm_paje_nature nature, const tsm_dump_lane *lane, size_t index,
+                        tsm_str opening, tsm_buf *out)
 {
     const tsm_paje_catalog *catalog = &dump->decoder->catalog;
-    const tsm_dump_lane *kept = &dump->lanes.items[lane->index];
-    const tsm_dump_row *row = &kept->rows.items[index];
-    bool is_state = lane->nature == TSM_PAJE_STATES, is_step = lane->nature == TSM_PAJE_VARIABLES;
-    size_t extras = index < kept->extras.count ? kept->extras.items[index] : 0;
+    const tsm_dump_row *row = &lane->rows.items[index];
+    bool is_state = nature == TSM_PAJE_STATES, is_step = nature == TSM_PAJE_VARIABLES;
+    size_t extras = index < lane->extras.count ? lane->extras.items[index] : 0;
     tsm_str value = tsm_paje_text(catalog, is_state ? catalog->values.items[row->state.value].name : 0);
     tsm_str rest = text_at(dump, is_state || is_step ? extras : row->text);
-    char *at = tsm_buf_room(out, opening.size + 5 * (TSM_NUMBER_ROOM + 2) + value.size + rest.size);
+    char *at = tsm_buf_room(out, SHORT_OPENING + opening.size + 5 * (TSM_NUMBER_ROOM + 2) + value.size + rest.size);
     if (!at)
         return;
-    at = put_scaled_times(mempcpy(at, opening.data, opening.size), s, row, last);
+    if (opening.size <= SHORT_OPENING)
+        memcpy(at, opening.data, SHORT_OPENING);
+    else
+        memcpy(at, opening.data, opening.size);
+    at = put_difference(at + opening.size, s, row->start, 0);
+    if (nature != TSM_PAJE_EVENTS)
+        at = put_difference(put_difference(at, s, row->end, 0), s, row->end, row->start);
     if (is_state) {
-        at = tsm_print_fraction(put_whole(put_comma(at), row->state.depth), 0, s->decimals);
+        at = put_fraction(put_whole(put_comma(at), row->state.depth), 0, s.decimals);
         at = mempcpy(put_comma(at), value.data, value.size);
     } else if (is_step) {
-        at = tsm_print_fixed(put_comma(at), row->number, s->decimals);
+        at = put_number(put_comma(at), row->number, s.decimals);
     }
-    out->size = (size_t)((char *)mempcpy(at, rest.data, rest.size) - out->data);
+    if (rest.size > 0)
+        at = mempcpy(at, rest.data, rest.size);
+    *at = '\n';
+    out->size = (size_t)(at + 1 - out->data);
+}
+
+TSM_INLINE void add_rows(const tsm_dump *dump, scale s, uint32_t index, size_t first, size_t stop, tsm_str opening,
+                         tsm_buf *out)
+{
+    tsm_paje_nature nature = dump->decoder->lanes.items[index]->nature;
+    const tsm_dump_lane lane = dump->lanes.items[index];
+    int64_t from = tsm_dump_ticks(dump, dump->arguments->start, INT64_MIN);
+    int64_t to = tsm_dump_ticks(dump, dump->arguments->end, INT64_MAX);
+    for (size_t i = first; i < stop; i++) {
+        const tsm_dump_row *row = &lane.rows.items[i];
+        if (row->start <= to && (row->start >= from || row->end > from))
+            add_row(dump, s, nature, &lane, i, opening, out);
+    }
 }
 
 static void add_opening(const tsm_paje_catalog *catalog, tsm_paje_nature nature, uint32_t container, uint32_t type,
@@ -117,20 +160,21 @@ static void add_opening(const tsm_paje_catalog *catalog, tsm_paje_nature nature,
     tsm_buf_add(out, tsm_paje_type_name(catalog, type));
 }
 
-void tsm_dump_add_rows(const tsm_dump *dump, uint32_t lane_index, size_t first, size_t stop, tsm_buf *out)
+/* The usual precisions are spelled out so that their divisions are by constants. */
+void tsm_dump_add_rows(const tsm_dump *dump, uint32_t index, size_t first, size_t stop, tsm_buf *out)
 {
-    const tsm_paje_lane *lane = dump->decoder->lanes.items[lane_index];
-    const tsm_dump_row *rows = dump->lanes.items[lane_index].rows.items;
-    int64_t from = tsm_dump_ticks(dump, dump->arguments->start, INT64_MIN);
-    int64_t to = tsm_dump_ticks(dump, dump->arguments->end, INT64_MAX);
+    const tsm_paje_lane *lane = dump->decoder->lanes.items[index];
     scale s = scale_of(dump);
-    last_end last = {0};
     tsm_buf opening = {0};
     add_opening(&dump->decoder->catalog, lane->nature, lane->container, lane->type, &opening);
-    for (size_t i = first; i < stop; i++) {
-        if (rows[i].start <= to && (rows[i].start >= from || rows[i].end > from))
-            add_row(dump, &s, lane, i, tsm_buf_str(&opening), lane->nature == TSM_PAJE_EVENTS ? NULL : &last, out);
-    }
+    if (!tsm_buf_room(&opening, SHORT_OPENING))
+        out->failed = true;
+    else if (s.unit == 1000000000 && s.decimals == 6)
+        add_rows(dump, (scale){6, 1000000000, 1000, 1}, index, first, stop, tsm_buf_str(&opening), out);
+    else if (s.unit == 1000000000 && s.decimals == 9)
+        add_rows(dump, (scale){9, 1000000000, 1, 1}, index, first, stop, tsm_buf_str(&opening), out);
+    else
+        add_rows(dump, s, index, first, stop, tsm_buf_str(&opening), out);
     out->failed |= opening.failed;
     tsm_buf_free(&opening);
 }

@@ -5,7 +5,7 @@
 #include "cli/compat/pjdump/gather.h"
 
 void tsm_dump_add_container(const tsm_dump *dump, uint32_t container, tsm_buf *out);
-/* Those of the lane's rows from `first` up to `stop` that -s and -e let through. */
-void tsm_dump_add_rows(const tsm_dump *dump, uint32_t lane, size_t first, size_t stop, tsm_buf *out);
+/* Those of a lane's rows from `first` up to `stop` that -s and -e let through. */
+void tsm_dump_add_rows(const tsm_dump *dump, uint32_t index, size_t first, size_t stop, tsm_buf *out);
 
 #endif
