@@ -1,11 +1,15 @@
 #include "api/formats.h"
 
+#include "read/log/log.h"
 #include "regions/profile.h"
 #include "summary/container.h"
 
 /* A summary lies beside its traces, and the questions that need spans pass over it. */
 static const tsm_reader summary_reader = {
     .name = "summary", .sniff = tsm_summary_sniff, .read = tsm_summary_refuse_pass, .guesses = true};
+
+/* It takes any long text, so it is asked last. */
+static const tsm_reader log_reader = {.name = "log", .sniff = tsm_log_sniff, .read = tsm_log_read, .guesses = true};
 
 /* What people are handed in place of a trace. A tar archive of a text trace would otherwise be read as that text. */
 static const char *describe_wrapping(tsm_str head)
@@ -87,7 +91,11 @@ tsm_status tsm_pick_reader(tsm_str head, const tsm_reader **out, tsm_error *err)
     *out = summary_reader.sniff(head) ? &summary_reader : tsm_find_reader(head, !profile);
     if (*out)
         return TSM_OK;
-    return profile ? refuse_profile(profile, err) : refuse(describe_text(head), err);
+    if (profile)
+        return refuse_profile(profile, err);
+    const char *text = describe_text(head);
+    *out = !text && log_reader.sniff(head) ? &log_reader : NULL;
+    return *out ? TSM_OK : refuse(text, err);
 }
 
 /* Our own JSON, and JSON that is no trace, also begin as a trace might, so there it takes a trace's own words. */
@@ -95,7 +103,7 @@ bool tsm_is_surely_trace(tsm_str head)
 {
     const tsm_reader *reader;
     tsm_error why_not;
-    if (tsm_pick_reader(head, &reader, &why_not) != TSM_OK || tsm_str_starts(head, "[\n  {\""))
+    if (tsm_pick_reader(head, &reader, &why_not) != TSM_OK || reader == &log_reader || tsm_str_starts(head, "[\n  {\""))
         return false;
     if (reader == &summary_reader || strcmp(reader->name, "stamps") == 0) /* Results are read back too. */
         return false;

@@ -7,7 +7,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { MOST_THREADS = 64 };
+enum { MOST_THREADS = 64, WARNING_ROOM = 4096 };
 
 /* Stands between the reader and the caller's sink, to report progress and to store what must be sorted first. */
 typedef struct {
@@ -21,7 +21,7 @@ void tsm_warn(const tsm_options *options, const char *format, ...)
 {
     if (!options->on_warning)
         return;
-    char message[4096];
+    char message[WARNING_ROOM];
     va_list args;
     va_start(args, format);
     vsnprintf(message, sizeof message, format, args);
@@ -158,19 +158,23 @@ tsm_status tsm_source_scan(tsm_source *source, const tsm_sink *sink, bool last, 
     return tsm_source_check(source, err);
 }
 
+static const char *describe(const tsm_problem *problem, tsm_buf room)
+{
+    if (!problem->type)
+        return problem->text;
+    tsm_problem_describe(problem, &room);
+    return tsm_buf_text(&room);
+}
+
 tsm_status tsm_source_check(const tsm_source *source, tsm_error *err)
 {
     TSM_TRY(tsm_trace_check(source->trace, err));
     const tsm_problems *problems = &source->trace->problems;
+    char room[WARNING_ROOM];
     for (size_t i = 0; source->options->strict && i < problems->list.count; i++) {
-        if (problems->list.items[i].severity != TSM_LOST)
-            continue;
-        tsm_buf text = {0};
-        tsm_problem_describe(&problems->list.items[i], &text);
-        tsm_error_set(err, TSM_CORRUPT, "%s: %s; --strict makes that an error", source->trace->path,
-                      tsm_buf_text(&text));
-        tsm_buf_free(&text);
-        return TSM_CORRUPT;
+        if (problems->list.items[i].severity == TSM_LOST)
+            return tsm_fail(err, TSM_CORRUPT, "%s: %s; --strict makes that an error", source->trace->path,
+                            describe(&problems->list.items[i], TSM_FIXED_BUF(room)));
     }
     return TSM_OK;
 }
@@ -178,13 +182,11 @@ tsm_status tsm_source_check(const tsm_source *source, tsm_error *err)
 void tsm_source_warn(const tsm_source *source)
 {
     const tsm_problems *problems = &source->trace->problems;
+    char room[WARNING_ROOM];
     for (size_t i = 0; i < problems->list.count; i++) {
-        if (problems->list.items[i].severity == TSM_REMARK)
-            continue;
-        tsm_buf text = {0};
-        tsm_problem_describe(&problems->list.items[i], &text);
-        tsm_warn(source->options, "%s: %s", source->trace->path, tsm_buf_text(&text));
-        tsm_buf_free(&text);
+        if (problems->list.items[i].severity != TSM_REMARK)
+            tsm_warn(source->options, "%s: %s", source->trace->path,
+                     describe(&problems->list.items[i], TSM_FIXED_BUF(room)));
     }
 }
 

@@ -8,7 +8,7 @@
 
 bool tsm_buf_grow(tsm_buf *buf, size_t extra)
 {
-    if (extra < SIZE_MAX / 2 - buf->size) {
+    if (!buf->is_fixed && extra < SIZE_MAX / 2 - buf->size) {
         size_t wanted = TSM_MAX(buf->size + extra + 1, 64);
         buf->data = tsm_vec_regrow(buf->data, &buf->capacity, wanted, 1);
         if (wanted <= buf->capacity)

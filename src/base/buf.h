@@ -12,7 +12,12 @@ typedef struct {
     char *data;
     size_t size, capacity;
     bool failed;
+    bool is_fixed;
 } tsm_buf;
+
+/* A buffer in an array of the caller's, for a message that must get out when memory has run out. It fails when full,
+ * and is not freed. */
+#define TSM_FIXED_BUF(array) ((tsm_buf){.data = (array), .capacity = sizeof(array), .is_fixed = true})
 
 bool tsm_buf_grow(tsm_buf *buf, size_t extra);
 

@@ -5,6 +5,7 @@
 #include "base/demangle.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 
 enum {
     LONGEST_SYMBOL = 4096, /* libc++abi recurses once for each level, with no limit of its own. */
@@ -14,6 +15,7 @@ enum {
     MOST_CONVERSIONS = 10, /* libstdc++ parses the type of each "cv" twice, and they nest. */
     MOST_OPEN_BRACKETS = 24,
     MOST_PROBES = 4000,
+    RUNTIME_OUT_OF_MEMORY = -1,
 };
 
 static const char *const libraries[] = {"libstdc++.so.6", "libc++abi.so.1"};
@@ -29,10 +31,23 @@ static const new_type new_types[] = {{"DF16_", "Dd", "decimal64", "_Float16"}, {
 static const tsm_cpp_runtime *load(tsm_demangler *d, size_t which)
 {
     tsm_cpp_runtime *runtime = &d->runtimes[which];
-    if (!runtime->tried && (runtime->library = dlopen(libraries[which], RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE)))
-        *(void **)&runtime->demangle = dlsym(runtime->library, "__cxa_demangle");
+    if (!runtime->tried) {
+        errno = 0;
+        if ((runtime->library = dlopen(libraries[which], RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE)))
+            *(void **)&runtime->demangle = dlsym(runtime->library, "__cxa_demangle");
+        d->failed |= !runtime->demangle && errno == ENOMEM;
+    }
     runtime->tried = true;
     return runtime->demangle ? runtime : NULL;
+}
+
+/* The caller frees the text. */
+static char *call(tsm_demangler *d, const tsm_cpp_runtime *runtime, const char *symbol)
+{
+    int status = 0;
+    char *text = runtime->demangle(symbol, NULL, NULL, &status);
+    d->failed |= status == RUNTIME_OUT_OF_MEMORY;
+    return text;
 }
 
 /* How many times larger the result may become for what starts at `text`. Look-alikes inside words only add caution. */
@@ -61,7 +76,7 @@ static size_t measure(tsm_demangler *d, const tsm_cpp_runtime *runtime, tsm_str 
     d->probe.size = 0;
     tsm_buf_add(&d->probe, prefix);
     for (int closed = 0; closed <= MOST_OPEN_BRACKETS && --*probes_left > 0; closed++) {
-        char *text = runtime->demangle(tsm_buf_text(&d->probe), NULL, NULL, &(int){0});
+        char *text = call(d, runtime, tsm_buf_text(&d->probe));
         size_t size = text ? strlen(text) : 0;
         free(text);
         if (size > 0)
@@ -116,7 +131,7 @@ static char *ask_runtimes(tsm_demangler *d)
     for (size_t i = 0; i < TSM_COUNT(libraries) && !text && count_conversions(symbol) <= MOST_CONVERSIONS; i++) {
         const tsm_cpp_runtime *runtime = load(d, i);
         if (runtime && stays_small(d, runtime, tsm_str_of(symbol)))
-            text = runtime->demangle(symbol, NULL, NULL, &(int){0});
+            text = call(d, runtime, symbol);
     }
     return text;
 }

@@ -1,5 +1,7 @@
 #include "base/regex.h"
 
+#include "base/utf8.h"
+
 #include <stdlib.h>
 
 #define PCRE2_CODE_UNIT_WIDTH 8
@@ -8,6 +10,9 @@
 struct tsm_regex {
     const char *option;
     pcre2_code *code;
+    /* For text that is known to be UTF-8, or NULL. `code` checks the rest of the text again at every search, which
+     * would make replacing quadratic. */
+    pcre2_code *trusting_code;
     pcre2_match_data *match;
     int failure; /* PCRE2's code for the first search that gave up. */
 };
@@ -24,12 +29,12 @@ static tsm_status compile(const char *option, tsm_str pattern, uint32_t flags, t
     int code;
     PCRE2_SIZE offset;
     pcre2_code *compiled = pcre2_compile((PCRE2_SPTR)pattern.data, pattern.size, flags, &code, &offset, NULL);
+    if (!compiled && code == PCRE2_ERROR_HEAP_FAILED)
+        return tsm_fail_memory(err);
     if (!compiled) {
-        tsm_buf context = {0};
-        tsm_buf_printf(&context, "%s '%.*s', at character %zu", option, TSM_STR_ARG(pattern), (size_t)offset);
-        tsm_status status = fail_with_code(tsm_buf_text(&context), code, TSM_USAGE, err);
-        tsm_buf_free(&context);
-        return status;
+        tsm_error context;
+        tsm_error_set(&context, TSM_USAGE, "%s '%.*s', at character %zu", option, TSM_STR_ARG(pattern), (size_t)offset);
+        return fail_with_code(context.message, code, TSM_USAGE, err);
     }
     tsm_regex *regex = malloc(sizeof *regex);
     pcre2_match_data *match = pcre2_match_data_create_from_pattern(compiled, NULL);
@@ -46,7 +51,12 @@ static tsm_status compile(const char *option, tsm_str pattern, uint32_t flags, t
 
 tsm_status tsm_regex_new(const char *option, tsm_str pattern, tsm_regex **out, tsm_error *err)
 {
-    return compile(option, pattern, PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_DOTALL, out, err);
+    const uint32_t flags = PCRE2_UTF | PCRE2_DOTALL;
+    TSM_TRY(compile(option, pattern, flags | PCRE2_MATCH_INVALID_UTF, out, err));
+    /* \C could end a match inside a character, where the next search must not start unchecked. */
+    (*out)->trusting_code = pcre2_compile((PCRE2_SPTR)pattern.data, pattern.size, flags | PCRE2_NEVER_BACKSLASH_C,
+                                          &(int){0}, &(PCRE2_SIZE){0}, NULL);
+    return TSM_OK;
 }
 
 tsm_status tsm_regex_new_any_case(const char *option, tsm_str text, tsm_regex **out, tsm_error *err)
@@ -60,7 +70,8 @@ static bool search(tsm_regex *regex, tsm_str text, size_t from, uint32_t flags)
 {
     if (regex->failure)
         return false;
-    int result = pcre2_match(regex->code, (PCRE2_SPTR)text.data, text.size, from, flags, regex->match, NULL);
+    const pcre2_code *code = flags & PCRE2_NO_UTF_CHECK ? regex->trusting_code : regex->code;
+    int result = pcre2_match(code, (PCRE2_SPTR)text.data, text.size, from, flags, regex->match, NULL);
     if (result < 0 && result != PCRE2_ERROR_NOMATCH)
         regex->failure = result;
     return result >= 0;
@@ -108,8 +119,9 @@ void tsm_regex_replace(tsm_regex *regex, tsm_str text, tsm_str replacement, tsm_
 {
     const PCRE2_SIZE *groups = pcre2_get_ovector_pointer(regex->match);
     size_t done = 0;
+    uint32_t flags = regex->trusting_code && tsm_utf8_is_valid(text) ? PCRE2_NO_UTF_CHECK : 0;
     /* No empty match straight after another match: ".*" then replaces a name once, as in sed. */
-    for (uint32_t flags = 0; search(regex, text, done, flags) && groups[0] >= done; flags = PCRE2_NOTEMPTY_ATSTART) {
+    for (; search(regex, text, done, flags) && groups[0] >= done; flags |= PCRE2_NOTEMPTY_ATSTART) {
         tsm_buf_add(out, (tsm_str){text.data + done, groups[0] - done});
         expand(groups, text, replacement, out);
         done = groups[1];
@@ -119,6 +131,8 @@ void tsm_regex_replace(tsm_regex *regex, tsm_str text, tsm_str replacement, tsm_
 
 tsm_status tsm_regex_check(const tsm_regex *regex, tsm_error *err)
 {
+    if (regex && regex->failure == PCRE2_ERROR_NOMEMORY)
+        return tsm_fail_memory(err);
     return regex && regex->failure ? fail_with_code(regex->option, regex->failure, TSM_LIMIT, err) : TSM_OK;
 }
 
@@ -128,5 +142,6 @@ void tsm_regex_free(tsm_regex *regex)
         return;
     pcre2_match_data_free(regex->match);
     pcre2_code_free(regex->code);
+    pcre2_code_free(regex->trusting_code);
     free(regex);
 }

@@ -11,14 +11,14 @@
 #include <unistd.h>
 
 enum { PROGRESS_DELAY_MS = 1000, PROGRESS_PERIOD_MS = 100, LEAST_ROWS = 20, ROWS_AROUND_A_TABLE = 6 };
+enum { LONGEST_MESSAGE = 8192, MOST_SHOWN_A_BYTE = sizeof "\\x1b" - 1 };
 
 void tsm_say(const char *label, const char *message)
 {
-    tsm_buf line = {0};
-    tsm_add_visible(&line, tsm_str_of(message));
-    const char *text = tsm_buf_text(&line);
-    fprintf(stderr, "tracesum: %s%s\n", label, line.failed ? "out of memory" : text);
-    tsm_buf_free(&line);
+    char room[MOST_SHOWN_A_BYTE * LONGEST_MESSAGE + 1];
+    tsm_buf line = TSM_FIXED_BUF(room);
+    tsm_add_visible(&line, (tsm_str){message, strnlen(message, LONGEST_MESSAGE)});
+    fprintf(stderr, "tracesum: %s%s%s\n", label, tsm_buf_text(&line), strlen(message) > LONGEST_MESSAGE ? "..." : "");
 }
 
 int tsm_exit_status(tsm_status status, const tsm_error *err)

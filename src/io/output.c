@@ -4,12 +4,12 @@
 
 #include "base/buf.h"
 #include "base/number.h"
+#include "io/held_signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -108,11 +108,9 @@ static int link_file(const char *name, int *fd)
 /* Holds signals back while the sibling has a name, so that Ctrl-C cannot leave it behind. */
 static int without_signals(tsm_output *output, int (*step)(tsm_output *))
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
+    sigset_t before = tsm_hold_signals();
     int failure = step(output);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    tsm_release_signals(&before);
     return failure;
 }
 

@@ -22,6 +22,9 @@ static const tsm_reader readers[] = {
     {.name = "chrome", .sniff = tsm_chrome_sniff, .read = tsm_chrome_read, .guesses = true},
     {.name = "stamps", .sniff = tsm_stamp_table_sniff, .read = tsm_recording_read},
     {.name = "acl", .sniff = tsm_acl_sniff, .read = tsm_acl_read, .guesses = true},
+    /* These look further into the file, so they come last. */
+    {.name = "tracy", .sniff = tsm_tracy_sniff_mishandled, .read = tsm_tracy_read, .nests = true},
+    {.name = "perfetto", .sniff = tsm_perfetto_sniff_mishandled, .read = tsm_perfetto_read, .guesses = true},
     {.name = NULL},
 };
 
