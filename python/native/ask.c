@@ -5,7 +5,9 @@
 #include "io/folder.h"
 #include "model/table.h"
 
+#include <pthread.h>
 #include <time.h>
+#include <unistd.h>
 
 /* Taking the lock can mean a wait of milliseconds, so progress is told no more often than this. */
 enum { PROGRESS_EVERY_MS = 50 };
@@ -28,30 +30,40 @@ typedef struct {
     tsm_status (*other)(call *, tsm_error *);
 } question;
 
-static bool enter_python(call *c)
+static void wait_for_exit(void *unused)
 {
-    if (!c->raised)
-        PyEval_RestoreThread(c->thread);
+    (void)unused;
+    for (;;)
+        pause();
+}
+
+/* Runs `step` with the lock, and drops its result. False if Python has raised, now or earlier.
+ * An interpreter that is shutting down ends a daemon thread that asks for the lock. The library's other threads still
+ * use this one's stack, so it waits here for the end of the process instead. */
+static bool in_python(call *c, PyObject *(*step)(call *, const void *), const void *argument)
+{
+    if (c->raised)
+        return false;
+    pthread_cleanup_push(wait_for_exit, NULL);
+    PyEval_RestoreThread(c->thread);
+    Py_DecRef(step(c, argument));
+    c->raised = PyErr_Occurred() != NULL;
+    c->thread = PyEval_SaveThread();
+    pthread_cleanup_pop(0);
     return !c->raised;
 }
 
-static bool leave_python(call *c, PyObject *result)
+static PyObject *keep_warning(call *c, const void *message)
 {
-    Py_XDECREF(result);
-    c->raised = PyErr_Occurred() != NULL;
-    c->thread = PyEval_SaveThread();
-    return !c->raised;
+    PyObject *text = tsm_py_text(tsm_str_of(message));
+    if (text)
+        PyList_Append(c->warnings, text);
+    return text;
 }
 
 static void on_warning(void *context, const char *message)
 {
-    call *c = context;
-    if (!enter_python(c))
-        return;
-    PyObject *text = tsm_py_text(tsm_str_of(message));
-    if (text)
-        PyList_Append(c->warnings, text);
-    leave_python(c, text);
+    in_python(context, keep_warning, message);
 }
 
 static bool is_progress_due(call *c)
@@ -65,15 +77,23 @@ static bool is_progress_due(call *c)
     return true;
 }
 
+typedef struct {
+    const char *path;
+    unsigned long long done, total;
+} progress;
+
+static PyObject *tell_progress(call *c, const void *argument)
+{
+    const progress *p = argument;
+    if (PyErr_CheckSignals() != 0 || c->on_progress == Py_None)
+        return NULL;
+    return PyObject_CallFunction(c->on_progress, "NKK", PyUnicode_DecodeFSDefault(p->path), p->done, p->total);
+}
+
 static bool on_progress(void *context, const char *path, uint64_t done, uint64_t total)
 {
     call *c = context;
-    if (!is_progress_due(c) || !enter_python(c))
-        return !c->raised;
-    if (PyErr_CheckSignals() != 0 || c->on_progress == Py_None)
-        return leave_python(c, NULL);
-    return leave_python(c, PyObject_CallFunction(c->on_progress, "NKK", PyUnicode_DecodeFSDefault(path ? path : ""),
-                                                 (unsigned long long)done, (unsigned long long)total));
+    return is_progress_due(c) ? in_python(c, tell_progress, &(progress){path ? path : "", done, total}) : !c->raised;
 }
 
 static tsm_status append_page(tsm_table **table, const tsm_table *page, tsm_error *err)
@@ -90,22 +110,22 @@ static tsm_status append_page(tsm_table **table, const tsm_table *page, tsm_erro
     return tsm_table_check(*table, err);
 }
 
+/* Sorted rows come after the last word of progress, so signals are checked here too. */
+static PyObject *give_page(call *c, const void *unused)
+{
+    (void)unused;
+    if (PyErr_CheckSignals() != 0 || c->on_page == Py_None)
+        return NULL;
+    tsm_table *page = c->table;
+    c->table = NULL;
+    return PyObject_CallFunction(c->on_page, "N", tsm_py_wrap_table(page));
+}
+
 static tsm_status on_page(void *context, const tsm_table *page, tsm_error *err)
 {
     call *c = context;
     TSM_TRY(append_page(&c->table, page, err));
-    if (c->on_page == Py_None) {
-        /* Sorted rows come after the last word of progress. */
-        if (enter_python(c)) {
-            PyErr_CheckSignals();
-            leave_python(c, NULL);
-        }
-    } else if (enter_python(c)) {
-        tsm_table *copy = c->table;
-        c->table = NULL;
-        leave_python(c, PyObject_CallFunction(c->on_page, "N", tsm_py_wrap_table(copy)));
-    }
-    return c->raised ? tsm_fail(err, TSM_STOPPED, "stopped") : TSM_OK;
+    return in_python(c, give_page, NULL) ? TSM_OK : tsm_fail(err, TSM_STOPPED, "stopped");
 }
 
 static tsm_status ask_spans(call *c, tsm_error *err)
@@ -195,7 +215,7 @@ static PyObject *describe_files(const tsm_file_list *list)
     PyObject *files = PyList_New((Py_ssize_t)list->files.count);
     for (size_t i = 0; files && i < list->files.count; i++) {
         const tsm_listed_file *file = &list->files.items[i];
-        PyObject *pair = Py_BuildValue("NN", PyUnicode_DecodeFSDefault(file->path), PyBool_FromLong(file->from_folder));
+        PyObject *pair = Py_BuildValue("yN", file->path, PyBool_FromLong(file->from_folder));
         if (!pair || PyList_SetItem(files, (Py_ssize_t)i, pair) != 0)
             Py_CLEAR(files);
     }

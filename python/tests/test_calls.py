@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import tracesum
-from conftest import span
+from conftest import span, write_trace
 
 
 def test_each_failure_has_its_exception(trace, tmp_path):
@@ -85,6 +86,54 @@ def test_ctrl_c_stops_an_endless_trace():
     assert child.returncode == 42
 
 
+def test_a_daemon_thread_keeps_its_stack_while_python_shuts_down(trace):
+    """The library's threads use that stack, and crashed when the interpreter ended its owner."""
+    script = """
+import os, sys, threading, time, tracesum
+inside = threading.Event()
+def linger(*progress, sleep=time.sleep):
+    inside.set()
+    while True:
+        sleep(0.001)
+thread = threading.Thread(target=tracesum.stats, args=sys.argv[1:], kwargs={"on_progress": linger}, daemon=True)
+thread.start()
+inside.wait()
+class Last:
+    def __del__(self, task=f"/proc/self/task/{thread.native_id}", sleep=time.sleep, access=os.access, end=os._exit):
+        sleep(0.2)
+        end(42 if access(task, 0) else 1)
+sys.modules["last"] = Last()
+"""
+    assert subprocess.run([sys.executable, "-c", script, trace], timeout=60).returncode == 42
+
+
 def test_a_new_name_that_would_be_misread_is_refused(make_job):
     with pytest.raises(tracesum.UsageError, match="cannot hold '='"):
         tracesum.stats(make_job(1), rename={"gemm": "size=large"})
+
+
+def test_a_summary_can_go_to_a_pipe(trace, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with ThreadPoolExecutor() as pool:
+        piped = pool.submit((tmp_path / "pipe").read_bytes)
+        summary = tracesum.summarize(trace, tmp_path / "pipe", filter="g")
+    assert piped.result() == bytes(summary) == bytes(tracesum.summarize(trace, filter="g"))
+    assert tracesum.summarize(trace, os.devnull, filter="g") == summary
+
+
+def test_a_latin_1_locale_with_a_decimal_comma_changes_nothing(tmp_path):
+    command = ["localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "de_DE"]
+    if not shutil.which("localedef") or subprocess.run(command, capture_output=True).returncode != 0:
+        pytest.skip("the sources of the locales are not installed")
+    counter = {"ph": "C", "name": "level", "ts": 0, "pid": 1, "args": {"value": 0.12345678901234568}}
+    write_trace(tmp_path / "caf\udce9.json", [span("\xe9t\xe9", 0, 1.5), span("other", 2, 1), counter])
+    script = r"""
+import locale, tracesum
+locale.setlocale(locale.LC_ALL, "")
+assert locale.localeconv()["decimal_point"] == ","
+assert tracesum.stats("caf\xe9.json", filter="\xe9t", percentiles=99.5).column("total_ns") == [1500]
+assert tracesum.counters("caf\xe9.json").column("max") == [0.12345678901234568]
+assert "1.5" in repr(tracesum.stats("caf\xe9.json"))
+"""
+    settings = {**os.environ, "LOCPATH": str(tmp_path), "LC_ALL": "de_DE", "PYTHONUTF8": "0"}
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=settings, check=True)

@@ -13,8 +13,9 @@ import pytest
 import tracesum
 import tracesum.dask
 from conftest import write_rank
+from dask.sizeof import sizeof
 from distributed import Client, LocalCluster, WorkerPlugin
-from tracesum.dask import _graph
+from tracesum.dask import _graph, _tasks
 
 
 @pytest.fixture(scope="module")
@@ -72,6 +73,33 @@ def test_the_warnings_are_the_local_ones(client, make_job, monkeypatch):
     assert "1 rank is missing: 5" in there
     with pytest.raises(tracesum.Error, match="rank-5.json"):
         tracesum.dask.summarize(client, job, strict=True)
+
+
+def test_a_bad_file_is_left_out_whatever_its_name(client, make_job):
+    job = make_job(2)
+    (job / "rank-1.json").rename(job / "rang \xe9 \udce9.json")
+    (job / "caf\udce9.json").write_bytes(b"")
+    (job / "caf\udce9.txt").write_text("not a trace")
+    there = warnings_of(tracesum.dask.summarize, client, job)
+    assert there == warnings_of(tracesum.summarize, job)
+    assert any("caf\ufffd.json" in line and "left out" in line for line in there)
+
+
+def test_options_need_not_be_picklable(client, make_job):
+    job = make_job(1)
+    there = tracesum.dask.summarize(client, job, kind=(kind for kind in ["kernel"]), threads=None)
+    assert there == tracesum.summarize(job, kind="kernel")
+
+
+def test_dask_knows_the_size_of_a_part():
+    assert 10**6 < sizeof(_tasks.Part(tracesum.Summary(bytes(10**6)))) < 10**6 + 1000
+
+
+def test_a_merge_tells_of_a_summary_that_it_cannot_read(make_job):
+    sound = tracesum.summarize(make_job(1))
+    merged = _tasks.merge(_tasks.Part(sound), _tasks.Part(tracesum.Summary(b"of a later version")))
+    assert merged.summary == sound
+    assert [line.endswith("left out") for line in merged.messages] == [True]
 
 
 def test_a_changed_file_is_read_again(client, tmp_path, monkeypatch):

@@ -1,4 +1,5 @@
 import gc
+import pickle
 
 import pyarrow
 import pytest
@@ -16,6 +17,8 @@ def test_a_table_is_a_sequence_of_rows(trace):
     for index, error in ((2, IndexError), (-3, IndexError), ("name", TypeError)):
         with pytest.raises(error):
             table[index]
+    with pytest.raises(TypeError, match="to_pandas"):
+        pickle.dumps(table)
     with pytest.raises(KeyError, match="total_ns"):
         table.column("total")
 

@@ -66,6 +66,7 @@ class RowOptions(NameOptions, total=False):
 FIELD_TYPES = _native.option_names()
 FIELD_OF_KEYWORD = {"from_": "from", "self_time": "self", "rename": "renames"}
 _COMMA_LISTS = ("kind", "by", "percentiles")
+_PATHS = ("output", "versus", "blocks", "out_dir", "name", "only", "simpoints", "weights")
 
 
 def check_keywords(function: str, given: Mapping[str, object], allowed: type) -> None:
@@ -74,9 +75,16 @@ def check_keywords(function: str, given: Mapping[str, object], allowed: type) ->
             raise TypeError(f"{function}() got an unexpected keyword argument {keyword!r}")
 
 
+def _as_bytes(keyword: str, value: FilePath) -> bytes:
+    """Paths are in the locale's encoding, but the names in a trace are UTF-8 in every locale."""
+    if isinstance(value, str) and keyword not in _PATHS:
+        return value.encode("utf-8", "surrogateescape")
+    return os.fsencode(value)
+
+
 def _encode_text(keyword: str, value: object) -> bytes:
     if isinstance(value, (str, bytes, os.PathLike)):
-        return os.fsencode(value)
+        return _as_bytes(keyword, value)
     if keyword in _COMMA_LISTS and isinstance(value, Iterable):
         return b",".join(_encode_text(keyword, item) for item in value)
     # Any kind of number, NumPy's too. The library says if it needs a unit.
@@ -93,14 +101,14 @@ def _encode(keyword: str, field_type: str, value: Any) -> object:
             if any("=" in str(text) for text in value.values()):
                 raise UsageError(f"the values of {keyword} cannot hold '=', since the last one ends the key")
             value = [f"{key}={text}" for key, text in value.items()]
-        return [os.fsencode(item) for item in ([value] if isinstance(value, str) else value)]
+        return [_as_bytes(keyword, item) for item in ([value] if isinstance(value, str) else value)]
     if field_type == "count" and operator.index(value) < 0:
         raise UsageError(f"{keyword} must not be negative")
     return operator.index(value) if field_type == "count" else bool(value)
 
 
 def encode(options: Mapping[str, object]) -> dict[str, object]:
-    """The fields of tsm_options. None is the default."""
+    """The fields of tsm_options, which can be given as options again. None is the default."""
     fields = {}
     for keyword, value in options.items():
         field = FIELD_OF_KEYWORD.get(keyword, keyword)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING, overload
@@ -191,10 +192,20 @@ def report(
     call_and_warn("report", paths, {"demangle": True, **options, **comparison, "scope": scope, "output": output})
 
 
+def is_stream(output: FilePath) -> bool:
+    """Whether the library writes it in place, so that it cannot be read back."""
+    path = os.fsdecode(output)
+    if path in ("-", "/dev/stdout", "/dev/stderr") or path.startswith(("/dev/fd/", "/proc/self/fd/")):
+        return True
+    return os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
+
+
 def make_summary(paths: Inputs, output: FilePath | None, options: Mapping[str, object], messages: list[str]) -> Summary:
     with closing(ExitStack()) as stack:
-        path = scratch_folder(stack) / "summary.tsum" if output is None else output
+        path = scratch_folder(stack) / "summary.tsum" if output is None or is_stream(output) else output
         call("summarize", paths, {**options, "output": path}, messages)
+        if output is not None and path is not output:
+            call("summarize", path, {"output": output}, [])
         with open(path, "rb") as file:
             return Summary(file.read())
 

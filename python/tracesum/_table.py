@@ -7,7 +7,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, NoReturn, overload
 
 from . import _native
 
@@ -90,6 +90,9 @@ class Table(Sequence[Row]):
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return _native.arrow_stream(self._handle)
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a table cannot be pickled or copied; use its `rows`, or `to_pandas()`")
 
     def __repr__(self) -> str:
         with tempfile.TemporaryDirectory(prefix="tracesum-") as folder:

@@ -57,7 +57,8 @@ def main() -> int:
     try:
         with Client(options.pop("scheduler")) as client:
             summarize(client, **options)
-    except (Error, OSError, ValueError, KilledWorker, CancelledError) as error:
+    # Without this package, a worker gives an ImportError and the scheduler a RuntimeError.
+    except (Error, OSError, ValueError, MemoryError, KilledWorker, CancelledError, ImportError, RuntimeError) as error:
         say(error)
         return 2 if isinstance(error, ValueError) else 1
     except KeyboardInterrupt:

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import os
+import uuid
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from .._call import Summary, warn
 from .._errors import FileError, NotApplicableError, UsageError
-from .._options import FileOptions, FilePath, check_keywords
-from .._questions import make_summary
+from .._options import FileOptions, FilePath, check_keywords, encode
+from .._questions import is_stream, make_summary
 from ._tasks import Part, list_files, merge, summarize_file
 
 if TYPE_CHECKING:
@@ -36,20 +38,26 @@ def _check_writable(output: FilePath) -> None:
         raise FileError(f"cannot write {os.fsdecode(output)}: it is not a file in a writable folder")
 
 
-def _run_tree(client: Client, files: list[tuple[str, bool]], options: dict[str, object], retries: int) -> list[Part]:
+def _run_tree(client: Client, files: list[tuple[bytes, bool]], options: dict[str, object], retries: int) -> list[Part]:
     """Gives the top level, for the caller to merge."""
     from dask import delayed
 
-    # Tasks get fresh keys, since a file may have changed since an earlier call.
+    # Tasks get fresh keys, since a file may have changed since an earlier call. A key names its file, since that is all
+    # Dask tells of a task that kills its workers.
+    fresh = f"summarize_file-{uuid.uuid4().hex}"
     read, join = delayed(partial(summarize_file, options=options), pure=False), delayed(merge, pure=False)
-    level: list[Any] = [read(path, from_folder) for path, from_folder in files]
+    level: list[Any] = [
+        read(path, from_folder, dask_key_name=(fresh, number, path.decode("utf-8", "replace")))
+        for number, (path, from_folder) in enumerate(files)
+    ]
     while len(level) > FAN_IN:
         level = [join(*level[at : at + FAN_IN]) for at in range(0, len(level), FAN_IN)]
     futures = client.compute(level, retries=retries, optimize_graph=False)
     try:
         return list(client.gather(futures))
     except BaseException:
-        client.cancel(futures)
+        with suppress(Exception):  # A lost scheduler must not hide the first failure.
+            client.cancel(futures)
         raise
 
 
@@ -89,9 +97,14 @@ def summarize(
     named = [_absolute(path) for path in ([paths] if isinstance(paths, (str, bytes, os.PathLike)) else paths)]
     if not named:
         raise UsageError("no trace was given")
-    if output is not None:
+    if client.asynchronous:
+        raise UsageError("this waits for its answer, so it needs a client that is not asynchronous")
+    # Here, so that a wrong value fails once, and so that what travels is plain bytes and numbers.
+    fields = {"threads": 1, **encode({**options, "self_time": self_time})}
+    target = None
+    if output is not None and not is_stream(output):
         _check_writable(output)
-    target = None if output is None else _absolute(output)
+        target = _absolute(output)
     files, not_files, repeated = client.submit(partial(list_files, named, target), pure=False, retries=retries).result()
-    parts = _run_tree(client, files, {"threads": 1, **options, "self_time": self_time}, retries)
+    parts = _run_tree(client, files, fields, retries)
     return _conclude(parts, output, options.get("strict", False), not_files, repeated)
