@@ -9,7 +9,7 @@
 
 #define TSM_NO_BLOCK UINT32_MAX
 
-enum { TSM_MOST_BLOCKS = 8000000 };
+enum { TSM_MOST_BLOCKS = 5000000 };
 
 typedef struct {
     uint64_t id, function_id;

@@ -36,7 +36,7 @@ static tsm_status parse_selection(tsm_str text, tsm_map *regions, tsm_error *err
         int64_t region;
         if (word.size > 0 && (!tsm_parse_int(word, &region) || region < 0))
             return tsm_fail(err, TSM_CORRUPT, "line %" PRIu64 ": expected a region's number", number);
-        if (word.size > 0 && region >= TSM_MOST_REGIONS)
+        if (word.size > 0 && region >= TSM_MOST_REGIONS) /* Which bounds the map. */
             return tsm_fail(err, TSM_NOT_APPLICABLE, "line %" PRIu64 ": no profile has a region %" PRId64, number,
                             region);
         if (word.size > 0 && !tsm_map_put(regions, (uint64_t)region, 0, number))

@@ -117,6 +117,7 @@ static tsm_status begin_pass(tsm_profile *profile, tsm_error *err)
 {
     tsm_profile_reader *r = profile->reader;
     r->begun = true;
+    TSM_TRY(tsm_check_line_ends(tsm_input_head(r->input), err));
     if (!tsm_vec_extend(&r->use_of, profile->blocks.list.count) || !tsm_vec_reserve(&r->uses, 1))
         return tsm_fail_memory(err);
     if (profile->format == TSM_SPARSE_PROFILE)

@@ -1,11 +1,13 @@
 #include "regions/small_file.h"
 
 #include "io/input.h"
+#include "regions/sniff.h"
 
 enum { STEP = 64 * 1024, LARGEST_MIB = 1024 };
 
 static tsm_status read_all(tsm_input *input, tsm_buf *text, tsm_error *err)
 {
+    TSM_TRY(tsm_check_line_ends(tsm_input_head(input), err));
     tsm_input_forgo_rewind(input);
     for (size_t got = STEP; got == STEP; text->size += got) {
         if (text->size >> 20 >= LARGEST_MIB)

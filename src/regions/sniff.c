@@ -10,6 +10,14 @@ tsm_str tsm_bare_text(tsm_str text)
     return tsm_str_trim(without(text, TSM_BYTE_ORDER_MARK));
 }
 
+tsm_status tsm_check_line_ends(tsm_str head, tsm_error *err)
+{
+    head = tsm_str_trim(head);
+    if (head.size == 0 || memchr(head.data, '\n', head.size) || !memchr(head.data, '\r', head.size))
+        return TSM_OK;
+    return tsm_fail(err, TSM_UNSUPPORTED, "line 1: lines end with a carriage return alone; save it with LF or CRLF");
+}
+
 static bool take_heading(tsm_str *line, const char *name)
 {
     tsm_str rest = without(*line, "\"");

@@ -2,6 +2,7 @@
 #ifndef TSM_REGIONS_SNIFF_H
 #define TSM_REGIONS_SNIFF_H
 
+#include "base/error.h"
 #include "base/str.h"
 
 typedef enum {
@@ -26,6 +27,8 @@ const char *tsm_describe_profile_format(tsm_profile_format format);
 
 /* Without the blanks around it, and without a byte-order mark. */
 tsm_str tsm_bare_text(tsm_str text);
+/* Fails if the lines of `head` end with a carriage return alone, since they would be read as one. */
+TSM_MUST_USE tsm_status tsm_check_line_ends(tsm_str head, tsm_error *err);
 /* Whether `line` is a header of these three names and more, whatever a spreadsheet put around and between them. */
 bool tsm_is_header(tsm_str line, const char *first, const char *second, const char *third);
 /* What to expect of such a header when it is not as Nugget wrote it. */

@@ -107,6 +107,42 @@ TSM_TEST(only_its_own_files_are_replaced)
                         "1 region is not chosen now");
 }
 
+TSM_TEST(a_write_that_fails_leaves_whole_files_and_no_others)
+{
+    tsm_test_run run = in_folder(DENSE, AFTER_SCRIPT "cp -r o old; (trap '' XFSZ; ulimit -f 1; m run --out-dir o);"
+                                                     "diff -r -x .tracesum-written old o && m run --out-dir o");
+    tsm_assert_contains(run.err, "cannot write o/info.json");
+    assert_string_equal(tsm_test_columns(run.out, NUMBERS), EXACT);
+}
+
+TSM_TEST(a_changed_table_replaces_its_links)
+{
+    tsm_test_run run = in_folder(DENSE, AFTER_SCRIPT "echo >>run/t.txt; m run --out-dir o >/dev/null;"
+                                                     "cmp run/t.txt o/2/t.txt; stat -c %h o/2/t.txt; LC_ALL=C ls -A o");
+    assert_string_equal(tsm_test_clean_output(run), "3\n.tracesum-written\n0\n1\n2\ninfo.json\n");
+}
+
+TSM_TEST(files_may_be_saved_as_windows_saves_them)
+{
+    assert_string_equal(columns(DENSE,
+                                "echo 2 0 >run/s; mkdir 'd\xC3\xA9 j\xC3\xA0'; for f in p.txt t.txt s; do "
+                                "sed 's/$/\\r/' run/$f | iconv -t UTF-16 >\"$(echo d*)/$f\"; done; m d* --only d*/s",
+                                NUMBERS),
+                        "2,1,2,3,1,2,1,1,2,2\n");
+    /* Nugget's pass gets the table without what came before it. */
+    assert_string_equal(
+        tsm_test_clean_output(in_folder(DENSE, "mv run/t.txt t; (printf '\\357\\273\\277log\\n'; cat t) >run/t.txt;"
+                                               "m run --out-dir o >/dev/null; cmp t o/1/t.txt")),
+        "");
+    assert_string_equal(columns(DENSE,
+                                "for f in p t; do (echo Notes; cat run/$f.txt) >run/notes-$f.txt; done;"
+                                "echo '[12:30:45] started' >run/log.txt; m run",
+                                NUMBERS),
+                        EXACT);
+    tsm_assert_refused(in_folder(DENSE, "printf '1 0\\r2 1\\r' >s; m run --only s"), 1, "carriage return alone");
+    tsm_assert_refused(in_folder(DENSE, "m - --only - <run/p.txt"), 2, "only once");
+}
+
 TSM_TEST(other_commands_know_a_profile)
 {
     const char *out = tsm_test_clean_output(in_folder(DENSE, "\"$TRACESUM\" run"));
@@ -145,6 +181,9 @@ int main(void)
         cmocka_unit_test(a_folder_must_hold_one_profile_and_one_table),
         cmocka_unit_test(the_files_are_those_that_nugget_reads),
         cmocka_unit_test(only_its_own_files_are_replaced),
+        cmocka_unit_test(a_write_that_fails_leaves_whole_files_and_no_others),
+        cmocka_unit_test(a_changed_table_replaces_its_links),
+        cmocka_unit_test(files_may_be_saved_as_windows_saves_them),
         cmocka_unit_test(other_commands_know_a_profile),
         cmocka_unit_test(slips_are_explained),
     };

@@ -216,6 +216,8 @@ TSM_TEST(each_fault_has_its_line_and_cause)
         {DENSE, "[12:30:45] started\n", ": line 1: not a block table"},
         {"T:1:9223372036854775807\nT:1:1\n", NULL, ": line 2: the instructions pass 2^63"},
         {"T:1:9223372036854775807 :1:9223372036854775807 :1:3\n", NULL, ": line 1: the instructions pass 2^63"},
+        {"T:1:5\rT:1:5\r", NULL, ": line 1: lines end with a carriage return alone"},
+        {DENSE, CSV_HEADER "\rmain,0,entry,46,0\r", ": line 1: lines end with a carriage return alone"},
         {"", NULL, ": line 1: the file is empty"},
         {TABLE, NULL, ": line 1: this is a block table"},
     };
