@@ -186,6 +186,31 @@ TSM_TEST(flows_in_whole_microseconds_find_their_calls)
     }
 }
 
+TSM_TEST(a_script_may_have_rewritten_the_numbers)
+{
+    const char *path = tsm_test_json(
+        "rewritten.json",
+        "[{'ph':'X','cat':'user_annotation','name':'m','pid':5,'ts':1,'dur':9},"
+        "{'ph':'X','cat':'cuda_runtime','pid':5,'ts':2,'dur':1,'args':{'correlation':12.0}},"
+        "{'ph':'X','cat':'kernel','pid':0,'ts':20,'dur':4,'args':{'device':'1','stream':'7','correlation':'12'}}]");
+    assert_string_equal(marker_work(path, "--scope=thread"), "m,1,4000\n");
+    tsm_assert_rows("device,stream", "1,7\n", "gpu", path, "--by=stream");
+}
+
+TSM_TEST(an_id_that_too_many_calls_share_joins_nothing)
+{
+    tsm_buf json = {0};
+    tsm_buf_add_text(&json, "{'ph':'X','cat':'user_annotation','name':'m','pid':0,'ts':1,'dur':9}");
+    for (int i = 0; i < 1025; i++)
+        tsm_buf_printf(&json, "{'ph':'X','cat':'cuda_runtime','pid':%d,'ts':2,'dur':1,'args':{'correlation':1}}",
+                       i % 2);
+    tsm_buf_add_text(&json, "{'ph':'X','cat':'kernel','pid':3,'ts':20,'dur':4,'args':{'correlation':1}}");
+    tsm_test_run run =
+        tsm_test_cli("markers", tsm_test_json("crowded.json", tsm_test_keep(&json).data), "--format=csv");
+    assert_string_equal(tsm_test_columns(run.out, "name,gpu_ops"), "m,0\n");
+    tsm_assert_contains(run.err, "1 device operation has a launch id that over 1024 calls use");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +223,8 @@ int main(void)
         cmocka_unit_test(only_the_correlation_of_the_arguments_themselves_counts),
         cmocka_unit_test(merged_processes_keep_their_ids_apart),
         cmocka_unit_test(flows_in_whole_microseconds_find_their_calls),
+        cmocka_unit_test(a_script_may_have_rewritten_the_numbers),
+        cmocka_unit_test(an_id_that_too_many_calls_share_joins_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

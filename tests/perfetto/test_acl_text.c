@@ -61,6 +61,12 @@ TSM_TEST(a_decimal_comma_is_read_and_thousands_are_refused)
           "1 kernel has no usable start and end");
 }
 
+TSM_TEST(a_carriage_return_ends_a_line)
+{
+    check(tsm_test_printf("%5000s\rOpenCLTimer/a #0:    AVG=1 us\rOpenCLTimer/b #1:    AVG=2 us\r", "99%"),
+          "kernel,a,0,1000\nkernel,b,1000,2000\n", "laid end to end");
+}
+
 TSM_TEST(a_line_that_cannot_be_read_is_counted)
 {
     check(tsm_test_printf(
@@ -80,6 +86,7 @@ int main(void)
         cmocka_unit_test(durations_are_laid_end_to_end_in_order_of_enqueueing),
         cmocka_unit_test(benchmark_stamps_come_before_durations),
         cmocka_unit_test(a_decimal_comma_is_read_and_thousands_are_refused),
+        cmocka_unit_test(a_carriage_return_ends_a_line),
         cmocka_unit_test(a_line_that_cannot_be_read_is_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

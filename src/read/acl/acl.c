@@ -48,6 +48,15 @@ typedef struct {
     uint32_t queue;
 } reading;
 
+/* A carriage return ends a line too, or a progress bar would make one long line of all that it drew. */
+static tsm_str first_line(tsm_str text)
+{
+    size_t size = 0;
+    while (size < text.size && text.data[size] != '\n' && text.data[size] != '\r')
+        size++;
+    return (tsm_str){text.data, size};
+}
+
 bool tsm_acl_sniff(tsm_str head)
 {
     char room[TSM_ACL_LONGEST_LINE];
@@ -56,7 +65,9 @@ bool tsm_acl_sniff(tsm_str head)
         return false;
     if (!tsm_acl_may_hold_times(head))
         return false;
-    for (tsm_str text; tsm_str_split(&head, '\n', &text);) {
+    for (tsm_str text; head.size > 0; head = tsm_str_skip(head, TSM_MIN(text.size + 1, head.size))) {
+        if ((text = first_line(head)).size == 0)
+            continue;
         tsm_acl_line line = tsm_acl_parse_line(text, room);
         if (line.type == TSM_ACL_TIME &&
             (line.form != TSM_ACL_PER_KERNEL || (after_label && line.stage == TSM_ACL_QUEUED)))
@@ -111,7 +122,6 @@ static void take_line(reading *r, tsm_str text)
     char room[TSM_ACL_LONGEST_LINE];
     tsm_acl_line line = tsm_acl_parse_line(text, room);
     kernel *k = NULL;
-    r->line++;
     if (line.type == TSM_ACL_HEADING)
         begin_batch(r);
     else if (line.type == TSM_ACL_UNREADABLE)
@@ -138,9 +148,9 @@ static tsm_status read_lines(reading *r, tsm_input *input, char *window, tsm_err
     for (size_t held = 0, got = 1; got > 0;) {
         TSM_TRY(tsm_input_read(input, window + held, WINDOW_SIZE - held, &got, err));
         tsm_str rest = {window, held + got};
-        for (const char *end; (end = memchr(rest.data, '\n', rest.size));) {
-            take_line(r, (tsm_str){rest.data, (size_t)(end - rest.data)});
-            rest = tsm_str_skip(rest, (size_t)(end - rest.data) + 1);
+        for (tsm_str text; (text = first_line(rest)).size < rest.size; rest = tsm_str_skip(rest, text.size + 1)) {
+            take_line(r, text);
+            r->line += rest.data[text.size] == '\n';
         }
         if ((r->ends_in_line = got == 0 && rest.size > 0))
             take_line(r, rest);
@@ -251,7 +261,7 @@ static tsm_status finish(reading *r, tsm_error *err)
 
 tsm_status tsm_acl_read(const tsm_pass *pass, tsm_error *err)
 {
-    reading r = {.trace = pass->trace, .emitter = pass->emitter};
+    reading r = {.trace = pass->trace, .emitter = pass->emitter, .line = 1};
     char *window = malloc(WINDOW_SIZE);
     if (pass->last_pass)
         tsm_input_forgo_rewind(pass->input);

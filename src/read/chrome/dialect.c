@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "model/events.h"
 #include "read/classify.h"
+#include "read/json/text.h"
 
 #include <stdio.h>
 
@@ -89,9 +90,10 @@ void tsm_chrome_note_member(tsm_chrome_dialect *dialect, tsm_json *json, tsm_str
         set_base_time(dialect->trace, value.text, 3);
     else if (tsm_str_is(key, "viztracer_metadata"))
         set_base_time(dialect->trace, pick_one(json, value, TSM_STR("baseTimeNanoseconds")), 0);
-    else if (tsm_str_is(key, "distributedInfo") && tsm_parse_int(pick_one(json, value, TSM_STR("rank")), &rank))
+    else if (tsm_str_is(key, "distributedInfo") && tsm_json_integer(pick_one(json, value, TSM_STR("rank")), &rank))
         dialect->trace->rank = TSM_MAX(rank, -1);
-    if (tsm_str_is(key, "distributedInfo") && tsm_parse_int(pick_one(json, value, TSM_STR("world_size")), &world_size))
+    if (tsm_str_is(key, "distributedInfo") &&
+        tsm_json_integer(pick_one(json, value, TSM_STR("world_size")), &world_size))
         dialect->trace->world_size = TSM_MAX(world_size, 0);
 }
 

@@ -230,10 +230,10 @@ static bool give_up(reading *r)
     if (json->end - r->at < TSM_JSON_LONGEST || r->batch->failed)
         return false;
     const char *start = TSM_MIN(tsm_chrome_skip_separators(r->at), json->end - 1);
-    count(r, &too_long, start);
     tsm_json_fail_as(json, TSM_JSON_TOO_LONG, json->end);
     if (r->document->stage == TSM_CHROME_SEARCHING)
         return go(r, TSM_CHROME_SEARCHING, after_failure(r, start));
+    count(r, &too_long, start);
     return begin_search(r, start, after_failure(r, start));
 }
 

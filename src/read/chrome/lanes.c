@@ -1,5 +1,6 @@
 #include "read/chrome/lanes.h"
 
+#include "base/number.h"
 #include "read/chrome/dialect.h"
 #include "read/classify.h"
 
@@ -46,15 +47,20 @@ static bool may_name_device(tsm_chrome_lanes *lanes, const tsm_chrome_lane *lane
     return pid == lane->pid;
 }
 
+static bool is_number(tsm_json_value value)
+{
+    return value.type == TSM_JSON_NUMBER || tsm_parse_int(value.text, &(int64_t){0});
+}
+
 uint32_t tsm_chrome_work_track(tsm_chrome_lanes *lanes, tsm_chrome_lane *lane, tsm_chrome_args args)
 {
     tsm_json_value device = tsm_json_find(&args.json, args.object, TSM_STR("device"));
     tsm_json_value stream = tsm_json_find(&args.json, args.object, TSM_STR("stream"));
     tsm_str pid = tsm_trace_text(lanes->trace, lane->pid);
     tsm_str tid = tsm_chrome_queue_id(tsm_trace_text(lanes->trace, lane->tid));
-    if (device.type != TSM_JSON_NUMBER || !may_name_device(lanes, lane, device.text))
+    if (!is_number(device) || !may_name_device(lanes, lane, device.text))
         device.text = pid;
-    if (stream.type != TSM_JSON_NUMBER)
+    if (!is_number(stream))
         stream.text = tid;
     lane->has_work = true;
     lane->placed_by_args |= !tsm_str_equal(device.text, pid) || !tsm_str_equal(stream.text, tid);

@@ -1,13 +1,13 @@
 #include "read/chrome/launches.h"
 
-#include "base/number.h"
+#include "read/json/text.h"
 
 uint64_t tsm_chrome_correlation(const tsm_chrome_args *args)
 {
     tsm_json json = args->json;
     int64_t id;
     tsm_json_value value = tsm_json_find(&json, args->object, TSM_STR("correlation"));
-    return tsm_parse_int(value.text, &id) && id >= 0 ? (uint64_t)id + 1 : 0;
+    return tsm_json_integer(value.text, &id) && id >= 0 ? (uint64_t)id + 1 : 0;
 }
 
 void tsm_chrome_hold_call(tsm_chrome_launches *launches, tsm_arrow_target call)

@@ -2,6 +2,7 @@
 #ifndef TSM_READ_JSON_TEXT_H
 #define TSM_READ_JSON_TEXT_H
 
+#include "base/number.h"
 #include "read/json/parse.h"
 
 /* Appends a string with its escapes resolved, or any other value as written. An invalid escape keeps its
@@ -16,6 +17,13 @@ static inline tsm_str tsm_json_text(tsm_json_value value, tsm_buf *scratch)
     scratch->size = 0;
     tsm_json_add_text(scratch, value);
     return tsm_buf_str(scratch);
+}
+
+/* A whole number, also inside a string, or written 12.0 by a script that had made it a float. */
+static inline bool tsm_json_integer(tsm_str text, int64_t *number)
+{
+    return tsm_parse_int(text, number) ||
+           (tsm_str_ends(text, ".0") && tsm_parse_int((tsm_str){text.data, text.size - strlen(".0")}, number));
 }
 
 /* Appends `value` as valid JSON without blanks. False if part of it cannot be read; the rest is then left out. */

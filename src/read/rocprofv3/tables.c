@@ -1,6 +1,5 @@
 #include "read/rocprofv3/tables.h"
 
-#include "base/number.h"
 #include "read/json/text.h"
 
 enum { AGENT_TYPE_CPU = 1 };
@@ -8,7 +7,7 @@ enum { AGENT_TYPE_CPU = 1 };
 uint64_t tsm_v3_number(tsm_json_value value)
 {
     int64_t number;
-    return tsm_parse_int(value.text, &number) && number >= 0 ? (uint64_t)number : TSM_ABSENT;
+    return tsm_json_integer(value.text, &number) && number >= 0 ? (uint64_t)number : TSM_ABSENT;
 }
 
 uint64_t tsm_v3_handle(tsm_json *json, tsm_json_value object)
