@@ -46,25 +46,24 @@ bool tsm_chrome_is_event_key(const char *at)
     return take_usual_key(&at) != KEY_RARE;
 }
 
-/* Most names are short, and are known again without a call to hash or compare. */
+/* Ids, categories and many names are short, and two words identify them without a call to hash or compare. */
 TSM_INLINE uint32_t intern(tsm_chrome_batch *batch, tsm_json_value value)
 {
-    static const int64_t ones_then_zeros[8] = {-1, -1, -1, -1};
     size_t size = value.text.size;
-    tsm_chrome_block text[2], mask[2];
-    if (size >= sizeof text || TSM_UNLIKELY(value.type == TSM_JSON_ESCAPED_STRING))
+    if (size == 0)
+        return 0;
+    if (size >= 16 || TSM_UNLIKELY(value.type == TSM_JSON_ESCAPED_STRING))
         return tsm_string_pool_intern(&batch->strings, tsm_json_text(value, &batch->scratch));
-    memcpy(text, value.text.data, sizeof text);
-    memcpy(mask, (const char *)ones_then_zeros + sizeof mask - size, sizeof mask);
-    tsm_chrome_block low = text[0] & mask[0], high = (text[1] & mask[1]) | (tsm_chrome_block){0, (uint64_t)size << 56};
-    tsm_chrome_block sum = low + high;
-    size_t place = (sum[0] + sum[1] * 31) * 0x9E3779B97F4A7C15u >> (64 - TSM_CHROME_RECENT_BITS);
-    tsm_chrome_block differs = (batch->recent[place].text[0] ^ low) | (batch->recent[place].text[1] ^ high);
-    if (TSM_UNLIKELY(differs[0] | differs[1])) {
-        batch->recent[place] = (tsm_chrome_short_text){{low, high}};
-        batch->recent_ids[place] = tsm_string_pool_intern(&batch->strings, value.text);
-    }
-    return batch->recent_ids[place];
+    uint64_t low = tsm_load_word(value.text.data), high = (uint64_t)size << 56;
+    if (size < 8)
+        low = first_bytes(low, size);
+    else
+        high |= first_bytes(tsm_load_word(value.text.data + 8), size - 8);
+    uint64_t hash = (low + high * 31) * 0x9E3779B97F4A7C15u >> 55;
+    tsm_chrome_short_text *recent = &batch->recent[hash % TSM_COUNT(batch->recent)];
+    if (TSM_UNLIKELY(recent->words[0] != low || recent->words[1] != high))
+        *recent = (tsm_chrome_short_text){{low, high}, tsm_string_pool_intern(&batch->strings, value.text)};
+    return recent->id;
 }
 
 TSM_INLINE const char *read_text(tsm_json *json, const char *at, tsm_chrome_batch *batch, uint32_t *id)
@@ -378,7 +377,6 @@ void tsm_chrome_batch_reset(tsm_chrome_batch *batch)
     batch->correlated = 0;
     memset(&batch->phrases, 0, sizeof batch->phrases);
     memset(batch->recent, 0, sizeof batch->recent);
-    memset(batch->recent_ids, 0, sizeof batch->recent_ids);
 }
 
 bool tsm_chrome_batch_failed(const tsm_chrome_batch *batch)

@@ -40,12 +40,11 @@ typedef struct {
     uint8_t repairs; /* As in tsm_json. */
 } tsm_chrome_event;
 
-/* A text that fits these blocks, with zeros after it and its size in the last byte. */
+/* A text of under 16 bytes, with its size in the last. */
 typedef struct {
-    tsm_chrome_block text[2];
+    uint64_t words[2];
+    uint32_t id;
 } tsm_chrome_short_text;
-
-enum { TSM_CHROME_RECENT_BITS = 9 };
 
 /* The events of one window. Its strings outlive them, up to a bound, so that what each stands for in the trace is
  * worked out once and not once a window. Zeroed is empty. */
@@ -59,8 +58,7 @@ typedef struct {
      * is still in this processor's cache is several times faster. */
     uint64_t correlated;
     tsm_chrome_phrases phrases;
-    tsm_chrome_short_text recent[1 << TSM_CHROME_RECENT_BITS];
-    uint32_t recent_ids[1 << TSM_CHROME_RECENT_BITS];
+    tsm_chrome_short_text recent[512];
 } tsm_chrome_batch;
 
 /* Part of a file. */

@@ -318,8 +318,6 @@ void tsm_chrome_take_events(void *reading, tsm_chrome_batch *batch, const tsm_js
     r->json = json;
     for (size_t i = 0; i < batch->events.count; i++) {
         const tsm_chrome_event *event = &batch->events.items[i];
-        __builtin_prefetch(event + 8); /* Another processor may have parsed them. */
-        __builtin_prefetch((const char *)(event + 8) + 64);
         for (unsigned bits = event->repairs; TSM_UNLIKELY(bits != 0); bits &= bits - 1)
             tsm_chrome_count(r, &repairs[__builtin_ctz(bits)], event);
         take_event(r, event);
