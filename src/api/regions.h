@@ -19,7 +19,7 @@ typedef struct {
     uint64_t regions_per_cell;
 } tsm_cluster_strip;
 
-/* tsm_regions_select on an open request, whose table it fills. `strip` may be NULL. */
+/* tsm_regions_select on an open request, whose table it fills. If `strip` is NULL, the notes draw one as text. */
 TSM_MUST_USE tsm_status tsm_select_regions(tsm_request *request, tsm_cluster_strip *strip, tsm_error *err);
 
 #endif

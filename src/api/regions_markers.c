@@ -12,8 +12,7 @@ typedef struct {
     tsm_marker_plan plan;
     tsm_map chosen;
     tsm_profile profile;
-    tsm_marker_list list;
-    size_t stale;
+    tsm_marker_list list, shown; /* Of every region, and of the chosen ones if there is a selection. */
 } marker_question;
 
 static tsm_status parse_whole(const char *option, const char *text, int least, uint64_t *value, tsm_error *err)
@@ -91,25 +90,25 @@ static tsm_status check_chosen(const marker_question *q, const char *path, tsm_e
                     q->profile.path);
 }
 
-static void keep_chosen(marker_question *q)
+static bool list_chosen(marker_question *q)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < q->list.count; i++) {
-        if (tsm_region_is_chosen(&q->chosen, q->list.items[i].region))
-            q->list.items[kept++] = q->list.items[i];
+    for (size_t i = 0; q->chosen.count > 0 && i < q->list.count; i++) {
+        if (tsm_region_is_chosen(&q->chosen, q->list.items[i].region) && !tsm_vec_push(&q->shown, q->list.items[i]))
+            return false;
     }
-    q->list.count = kept;
+    return true;
+}
+
+static const tsm_marker_list *rows_of(const marker_question *q)
+{
+    return q->chosen.count > 0 ? &q->shown : &q->list;
 }
 
 static tsm_status warn(const marker_question *q, const tsm_options *options, tsm_error *err)
 {
     const tsm_profile *profile = &q->profile;
-    if (q->stale > 0)
-        tsm_warn(options, "%s: %zu %s not chosen now and still %s an earlier run's markers, which differ",
-                 options->out_dir, q->stale, q->stale == 1 ? "region is" : "regions are",
-                 q->stale == 1 ? "has" : "have");
     tsm_buf misfires = {0};
-    tsm_describe_misfires(&q->list, &misfires);
+    tsm_describe_misfires(rows_of(q), &misfires);
     const char *text = tsm_buf_text(&misfires);
     tsm_status status = misfires.failed ? tsm_fail_memory(err) : TSM_OK;
     if (*text)
@@ -139,8 +138,17 @@ static tsm_status find_markers(tsm_request *request, marker_question *q, tsm_err
         TSM_TRY(tsm_read_chosen_regions(options->only, &q->chosen, err));
     TSM_TRY(tsm_choose_markers(&q->profile, &q->plan, &q->list, err));
     TSM_TRY(check_chosen(q, options->only, err));
-    return options->out_dir ? tsm_write_marker_files(&q->profile, &q->list, &q->chosen, options, &q->stale, err)
-                            : TSM_OK;
+    return list_chosen(q) ? TSM_OK : tsm_fail_memory(err);
+}
+
+static tsm_status write_files(const marker_question *q, const tsm_options *options, tsm_error *err)
+{
+    size_t stale;
+    TSM_TRY(tsm_write_marker_files(&q->profile, &q->list, &q->chosen, options, &stale, err));
+    if (stale > 0)
+        tsm_warn(options, "%s: %zu %s not chosen now and still %s an earlier run's markers, which differ",
+                 options->out_dir, stale, stale == 1 ? "region is" : "regions are", stale == 1 ? "has" : "have");
+    return TSM_OK;
 }
 
 static tsm_status fill_table(tsm_request *request, marker_question *q, tsm_error *err)
@@ -152,13 +160,12 @@ static tsm_status fill_table(tsm_request *request, marker_question *q, tsm_error
     TSM_TRY(tsm_request_choose_order(request, "region", err));
     request->order.descending &= options->sort != NULL;
     TSM_TRY(find_markers(request, q, err));
-    keep_chosen(q);
-    TSM_TRY(warn(q, options, err));
     TSM_TRY(tsm_rename_functions(request, &q->profile.blocks, err));
-    tsm_marker_add_rows(request->table, &q->profile.blocks, &q->list);
-    if (options->sort || options->top)
-        return tsm_order_apply(&request->order, request->table, err);
-    return tsm_table_check(request->table, err);
+    tsm_marker_add_rows(request->table, &q->profile.blocks, rows_of(q));
+    TSM_TRY(options->sort || options->top ? tsm_order_apply(&request->order, request->table, err)
+                                          : tsm_table_check(request->table, err));
+    TSM_TRY(warn(q, options, err));
+    return options->out_dir ? write_files(q, options, err) : TSM_OK;
 }
 
 static tsm_status answer(tsm_request *request, tsm_error *err)
@@ -166,6 +173,7 @@ static tsm_status answer(tsm_request *request, tsm_error *err)
     marker_question q = {0};
     tsm_status status = fill_table(request, &q, err);
     tsm_vec_free(&q.list);
+    tsm_vec_free(&q.shown);
     tsm_profile_close(&q.profile);
     tsm_map_free(&q.chosen);
     return status;

@@ -46,7 +46,9 @@ static tsm_status parse_view(const tsm_options *o, tsm_phase_view *view, tsm_err
     int64_t warmup = 0;
     if (o->warmup && (!tsm_parse_int(tsm_str_of(o->warmup), &warmup) || warmup < 0))
         return tsm_fail(err, TSM_USAGE, "--warmup takes a number of instructions, not '%s'", o->warmup);
-    *view = (tsm_phase_view){.fitted = o->fit_weights, .has_warmup = o->warmup != NULL, .warmup = (uint64_t)warmup};
+    view->fitted = o->fit_weights;
+    view->has_warmup = o->warmup != NULL;
+    view->warmup = (uint64_t)warmup;
     return TSM_OK;
 }
 
@@ -108,7 +110,7 @@ static void draw_strip(const select_question *q, tsm_cluster_strip *strip)
 
 tsm_status tsm_select_regions(tsm_request *request, tsm_cluster_strip *strip, tsm_error *err)
 {
-    select_question q = {.request = request};
+    select_question q = {.request = request, .view.has_strip = !strip};
     tsm_status status = select_regions(&q, err);
     if (status == TSM_OK && strip)
         draw_strip(&q, strip);

@@ -114,18 +114,6 @@ void tsm_page_histograms(tsm_page *page, const tsm_stats_rows *rows, const tsm_t
     tsm_page_close(page, ']');
 }
 
-/* The page draws its own. */
-static void drop_text_strip(tsm_table *table)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < table->notes.count; i++) {
-        tsm_str note = tsm_str_of(table->notes.items[i]);
-        if (!tsm_str_starts(note, "Phases ") && !tsm_str_starts(note, "Chosen "))
-            table->notes.items[kept++] = note.data;
-    }
-    table->notes.count = kept;
-}
-
 tsm_status tsm_page_phases(tsm_page *page, const tsm_request *request, tsm_error *err)
 {
     tsm_request selecting;
@@ -133,7 +121,6 @@ tsm_status tsm_page_phases(tsm_page *page, const tsm_request *request, tsm_error
     tsm_status status = tsm_request_open(&selecting, request->paths, &request->options, err);
     if (status == TSM_OK && (status = tsm_select_regions(&selecting, &strip, err)) == TSM_OK) {
         tsm_page_open(page, "phases", '{');
-        drop_text_strip(selecting.table);
         tsm_page_table(page, "chosen", selecting.table);
         tsm_page_int(page, "regionsPerCell", (int64_t)strip.regions_per_cell);
         tsm_page_open(page, "clusters", '[');

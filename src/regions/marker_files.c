@@ -1,8 +1,6 @@
 #include "regions/marker_files.h"
 
-#include "base/number.h"
 #include "regions/owned_folder.h"
-#include "regions/small_file.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,48 +12,9 @@ typedef struct {
     tsm_owned_folder folder;
     tsm_buf lines;
     tsm_owned_file table; /* With its name inside a region's folder. */
-    char twin[NAME_ROOM]; /* The last copy of the table that was written. */
-    bool claiming;
+    const char *twin;
     size_t stale;
 } writer;
-
-static bool starts_with_digit(tsm_str head)
-{
-    head = tsm_bare_text(head);
-    return head.size > 0 && head.data[0] >= '0' && head.data[0] <= '9';
-}
-
-static tsm_status parse_selection(tsm_str text, tsm_map *regions, tsm_error *err)
-{
-    tsm_str line;
-    for (uint64_t number = 1; tsm_str_split(&text, '\n', &line); number++) {
-        line = tsm_bare_text(line);
-        tsm_str word = {line.data, 0};
-        while (word.size < line.size && line.data[word.size] != ' ' && line.data[word.size] != '\t')
-            word.size++;
-        int64_t region;
-        if (word.size > 0 && (!tsm_parse_int(word, &region) || region < 0))
-            return tsm_fail(err, TSM_CORRUPT, "line %" PRIu64 ": expected a region's number", number);
-        if (word.size > 0 && region >= TSM_MOST_REGIONS) /* Which bounds the map. */
-            return tsm_fail(err, TSM_NOT_APPLICABLE, "line %" PRIu64 ": no profile has a region %" PRId64, number,
-                            region);
-        if (word.size > 0 && !tsm_map_put(regions, (uint64_t)region, 0, number))
-            return tsm_fail_memory(err);
-    }
-    return TSM_OK;
-}
-
-tsm_status tsm_read_chosen_regions(const char *path, tsm_map *regions, tsm_error *err)
-{
-    tsm_buf text = {0};
-    tsm_status status = tsm_read_small_file(path, starts_with_digit, "a list of regions, one a line", &text, err);
-    if (status == TSM_OK)
-        status = parse_selection(tsm_buf_str(&text), regions, err);
-    if (status != TSM_OK)
-        tsm_error_wrap(err, "%s", path);
-    tsm_buf_free(&text);
-    return status;
-}
 
 static void add_json(tsm_buf *out, const tsm_blocks *blocks, const tsm_marker_list *list)
 {
@@ -94,17 +53,6 @@ static const char *table_name(const tsm_profile *profile)
     return tsm_str_starts(tsm_buf_str(&profile->blocks.text), "Function") ? "bb_info.csv" : "basic-block-info.txt";
 }
 
-static tsm_status put(writer *w, const tsm_owned_file *file, bool is_table, tsm_error *err)
-{
-    if (w->claiming)
-        return tsm_owned_folder_claim(&w->folder, file, err);
-    bool fresh;
-    TSM_TRY(tsm_owned_folder_write(&w->folder, file, is_table && w->twin[0] ? w->twin : NULL, &fresh, err));
-    if (is_table && fresh)
-        snprintf(w->twin, sizeof w->twin, "%s", file->name);
-    return TSM_OK;
-}
-
 static tsm_status put_region(writer *w, const tsm_marker_row *row, bool chosen, tsm_error *err)
 {
     char name[NAME_ROOM];
@@ -114,35 +62,24 @@ static tsm_status put_region(writer *w, const tsm_marker_row *row, bool chosen, 
         return tsm_fail_memory(err);
     tsm_owned_file file = tsm_owned_file_of(name, tsm_buf_str(&w->lines));
     if (!chosen) {
-        w->stale += w->claiming && tsm_owned_folder_is_stale(&w->folder, &file);
+        w->stale += tsm_owned_folder_is_stale(&w->folder, &file);
         return TSM_OK;
     }
-    TSM_TRY(put(w, &file, false, err));
+    TSM_TRY(tsm_owned_folder_add(&w->folder, &file, NULL, err));
     snprintf(name, sizeof name, "%" PRIu64 "/%s", row->region, w->table.name);
-    return put(w, &(tsm_owned_file){w->table.text, w->table.hash, name}, true, err);
+    return tsm_owned_folder_add(&w->folder, &(tsm_owned_file){w->table.text, w->table.hash, name}, &w->twin, err);
 }
 
-static tsm_status put_all(writer *w, const tsm_owned_file *json, const tsm_marker_list *list, const tsm_map *chosen,
-                          tsm_error *err)
-{
-    TSM_TRY(put(w, json, false, err));
-    for (const tsm_marker_row *row = list->items; row < list->items + list->count; row++)
-        TSM_TRY(put_region(w, row, tsm_region_is_chosen(chosen, row->region), err));
-    return TSM_OK;
-}
-
-static tsm_status claim_and_write(writer *w, tsm_str json_text, const tsm_marker_list *list, const tsm_map *chosen,
-                                  const tsm_options *options, tsm_error *err)
+static tsm_status put_all(writer *w, tsm_str json_text, const tsm_marker_list *list, const tsm_map *chosen,
+                          const char *prefix, tsm_error *err)
 {
     char name[NAME_ROOM];
-    snprintf(name, sizeof name, "%s%sinfo.json", options->name ? options->name : "", options->name ? "_" : "");
+    snprintf(name, sizeof name, "%s%sinfo.json", prefix ? prefix : "", prefix ? "_" : "");
     tsm_owned_file json = tsm_owned_file_of(name, json_text);
-    TSM_TRY(tsm_owned_folder_open(&w->folder, options->out_dir, err));
-    w->claiming = true;
-    TSM_TRY(put_all(w, &json, list, chosen, err));
-    TSM_TRY(tsm_owned_folder_commit(&w->folder, err));
-    w->claiming = false;
-    return put_all(w, &json, list, chosen, err);
+    TSM_TRY(tsm_owned_folder_add(&w->folder, &json, NULL, err));
+    for (const tsm_marker_row *row = list->items; row < list->items + list->count; row++)
+        TSM_TRY(put_region(w, row, tsm_region_is_chosen(chosen, row->region), err));
+    return tsm_owned_folder_commit(&w->folder, err);
 }
 
 tsm_status tsm_write_marker_files(const tsm_profile *profile, const tsm_marker_list *list, const tsm_map *chosen,
@@ -151,8 +88,9 @@ tsm_status tsm_write_marker_files(const tsm_profile *profile, const tsm_marker_l
     writer w = {profile, .table = tsm_owned_file_of(table_name(profile), tsm_buf_str(&profile->blocks.text))};
     tsm_buf json = {0};
     add_json(&json, &profile->blocks, list);
-    tsm_status status =
-        json.failed ? tsm_fail_memory(err) : claim_and_write(&w, tsm_buf_str(&json), list, chosen, options, err);
+    tsm_status status = tsm_owned_folder_open(&w.folder, options->out_dir, err);
+    if (status == TSM_OK)
+        status = json.failed ? tsm_fail_memory(err) : put_all(&w, tsm_buf_str(&json), list, chosen, options->name, err);
     *stale = w.stale;
     tsm_owned_folder_close(&w.folder);
     tsm_buf_free(&w.lines);

@@ -1,7 +1,5 @@
 #include "regions/owned_folder.h"
 
-#include "io/held_signals.h"
-#include "io/output.h"
 #include "regions/small_file.h"
 
 #include <errno.h>
@@ -9,7 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 #define LEDGER ".tracesum-written"
@@ -28,11 +25,11 @@ tsm_owned_file tsm_owned_file_of(const char *name, tsm_str text)
 }
 
 /* Borrowed until the next call. If memory runs out it is empty, and so names no file. */
-static char *path_of(tsm_owned_folder *folder, const char *name)
+static const char *path_of(tsm_owned_folder *folder, const char *name)
 {
     folder->path.size = 0;
     tsm_buf_printf(&folder->path, "%s/%s", folder->root, name);
-    return (char *)tsm_buf_text(&folder->path);
+    return tsm_buf_text(&folder->path);
 }
 
 static bool is_ledger(tsm_str head)
@@ -43,6 +40,7 @@ static bool is_ledger(tsm_str head)
 tsm_status tsm_owned_folder_open(tsm_owned_folder *folder, const char *root, tsm_error *err)
 {
     *folder = (tsm_owned_folder){.root = root};
+    tsm_staging_open(&folder->staging);
     const char *path = path_of(folder, LEDGER);
     struct stat about;
     if (folder->path.failed)
@@ -51,6 +49,8 @@ tsm_status tsm_owned_folder_open(tsm_owned_folder *folder, const char *root, tsm
         tsm_buf_add_text(&folder->ledger, LEDGER_HEADING);
         return errno == ENOENT ? TSM_OK : tsm_fail_errno(err, errno, "%s", root);
     }
+    if (!S_ISREG(about.st_mode))
+        return tsm_fail(err, TSM_IO, "%s: it is not a plain file", path);
     if (tsm_read_small_file(path, is_ledger, "tracesum's list of the files it wrote", &folder->ledger, err) != TSM_OK) {
         tsm_error_wrap(err, "%s", path);
         return err->status;
@@ -98,7 +98,8 @@ static standing standing_of(tsm_owned_folder *folder, const tsm_owned_file *file
     tsm_str existing = tsm_buf_str(&folder->existing);
     if (tsm_str_equal(existing, file->text))
         return SAME;
-    return !is_link && was_written(folder, file->name, hash_of(existing)) ? OURS : FOREIGN;
+    bool is_protected = !(about.st_mode & 0222);
+    return !is_link && !is_protected && was_written(folder, file->name, hash_of(existing)) ? OURS : FOREIGN;
 }
 
 static tsm_status check_memory(const tsm_owned_folder *folder, tsm_error *err)
@@ -106,23 +107,21 @@ static tsm_status check_memory(const tsm_owned_folder *folder, tsm_error *err)
     return folder->ledger.failed || folder->path.failed || folder->existing.failed ? tsm_fail_memory(err) : TSM_OK;
 }
 
-static tsm_status refuse(const tsm_owned_folder *folder, const tsm_owned_file *file, tsm_error *err)
-{
-    TSM_TRY(check_memory(folder, err));
-    return tsm_fail(err, TSM_IO,
-                    "%s/%s: something that tracesum did not write, or that has changed since, is in the way; move it "
-                    "or choose another --out-dir",
-                    folder->root, file->name);
-}
-
-tsm_status tsm_owned_folder_claim(tsm_owned_folder *folder, const tsm_owned_file *file, tsm_error *err)
+tsm_status tsm_owned_folder_add(tsm_owned_folder *folder, const tsm_owned_file *file, const char **twin, tsm_error *err)
 {
     standing found = standing_of(folder, file);
+    const char *path = path_of(folder, file->name);
+    TSM_TRY(check_memory(folder, err));
+    if (found == SAME)
+        return TSM_OK;
     if (found == FOREIGN)
-        return refuse(folder, file, err);
-    if (found != SAME && !was_written(folder, file->name, file->hash))
+        return tsm_fail(err, TSM_IO,
+                        "%s: something that tracesum did not write, or that has changed since, is in the way; move it "
+                        "or choose another --out-dir",
+                        path);
+    if (!was_written(folder, file->name, file->hash))
         tsm_buf_printf(&folder->ledger, "%016" PRIx64 " %s\n", file->hash, file->name);
-    return check_memory(folder, err);
+    return tsm_staging_add(&folder->staging, path, file->text, twin, err);
 }
 
 bool tsm_owned_folder_is_stale(tsm_owned_folder *folder, const tsm_owned_file *file)
@@ -130,75 +129,13 @@ bool tsm_owned_folder_is_stale(tsm_owned_folder *folder, const tsm_owned_file *f
     return folder->written.count > 0 && standing_of(folder, file) == OURS;
 }
 
-/* Creates the folders that end at each slash from `from` on. */
-static tsm_status make_folders(char *path, size_t from, tsm_error *err)
-{
-    for (char *slash = path + from; (slash = strchr(slash, '/')); *slash++ = '/') {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            return tsm_fail_errno(err, errno, "%s", path);
-    }
-    return TSM_OK;
-}
-
-static tsm_status write_whole(const char *path, tsm_str text, tsm_error *err)
-{
-    tsm_output *output;
-    TSM_TRY(tsm_output_open(path, &output, err));
-    tsm_status status = tsm_output_write(output, text, err);
-    if (status == TSM_OK)
-        status = tsm_output_commit(output, err);
-    tsm_output_close(output);
-    return status;
-}
-
+/* The ledger is staged last, and so is in place before any file that it lists. */
 tsm_status tsm_owned_folder_commit(tsm_owned_folder *folder, tsm_error *err)
 {
-    char *path = path_of(folder, LEDGER);
+    const char *path = path_of(folder, LEDGER);
     TSM_TRY(check_memory(folder, err));
-    TSM_TRY(make_folders(path, 1, err));
-    return write_whole(path, tsm_buf_str(&folder->ledger), err);
-}
-
-/* A link cannot replace a file, so it is made beside it and renamed: the old file stays if either step fails. */
-static bool link_over(const char *source, const char *beside, const char *path)
-{
-    sigset_t held = tsm_hold_signals();
-    bool linked = link(source, beside) == 0;
-    if (linked && !(linked = rename(beside, path) == 0))
-        unlink(beside);
-    tsm_release_signals(&held);
-    return linked;
-}
-
-/* If memory runs out the names are empty, so this only fails. */
-static bool link_to_twin(const tsm_owned_folder *folder, const char *twin, const char *path, bool replaces)
-{
-    tsm_buf source = {0}, beside = {0};
-    tsm_buf_printf(&source, "%s/%s", folder->root, twin);
-    if (replaces)
-        tsm_buf_printf(&beside, "%s/.tracesum-%ld-link", folder->root, (long)getpid());
-    bool linked = replaces ? link_over(tsm_buf_text(&source), tsm_buf_text(&beside), path)
-                           : link(tsm_buf_text(&source), path) == 0;
-    tsm_buf_free(&source);
-    tsm_buf_free(&beside);
-    return linked;
-}
-
-tsm_status tsm_owned_folder_write(tsm_owned_folder *folder, const tsm_owned_file *file, const char *twin, bool *fresh,
-                                  tsm_error *err)
-{
-    *fresh = false;
-    standing found = standing_of(folder, file);
-    char *path = path_of(folder, file->name);
-    TSM_TRY(check_memory(folder, err));
-    if (found == SAME || found == FOREIGN)
-        return found == SAME ? TSM_OK : refuse(folder, file, err);
-    TSM_TRY(make_folders(path, strlen(folder->root) + 1, err));
-    if (twin && link_to_twin(folder, twin, path, found == OURS))
-        return TSM_OK;
-    *fresh = true;
-    return write_whole(path, file->text, err);
+    TSM_TRY(tsm_staging_add(&folder->staging, path, tsm_buf_str(&folder->ledger), NULL, err));
+    return tsm_staging_commit(&folder->staging, err);
 }
 
 void tsm_owned_folder_close(tsm_owned_folder *folder)
@@ -207,4 +144,5 @@ void tsm_owned_folder_close(tsm_owned_folder *folder)
     tsm_buf_free(&folder->path);
     tsm_buf_free(&folder->existing);
     tsm_map_free(&folder->written);
+    tsm_staging_close(&folder->staging);
 }

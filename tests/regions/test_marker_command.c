@@ -1,5 +1,9 @@
 #include "profiles.h"
 
+#include "regions/staging.h"
+
+#include <unistd.h>
+
 #define NUMBERS \
     "region,warmup_fid,warmup_block,warmup_count,start_fid,start_block,start_count,end_fid,end_block,end_count"
 #define EXACT "0,0,0,0,0,0,0,1,1,1\n1,0,0,0,1,2,3,1,2,2\n2,1,2,3,1,2,1,1,2,2\n"
@@ -107,12 +111,38 @@ TSM_TEST(only_its_own_files_are_replaced)
                         "1 region is not chosen now");
 }
 
-TSM_TEST(a_write_that_fails_leaves_whole_files_and_no_others)
+/* The table is the first file past the limit, and comes after two that are written. */
+#define WITH_LITTLE_ROOM "printf '%9000s' >>run/t.txt; (trap '' XFSZ; ulimit -f 8; m run --out-dir o/.); "
+
+TSM_TEST(a_write_that_fails_leaves_the_folder_as_it_was)
 {
-    tsm_test_run run = in_folder(DENSE, AFTER_SCRIPT "cp -r o old; (trap '' XFSZ; ulimit -f 1; m run --out-dir o);"
-                                                     "diff -r -x .tracesum-written old o && m run --out-dir o");
-    tsm_assert_contains(run.err, "cannot write o/info.json");
-    assert_string_equal(tsm_test_columns(run.out, NUMBERS), EXACT);
+    tsm_test_run run = in_folder(DENSE, AFTER_SCRIPT "cp -r o old; " WITH_LITTLE_ROOM "diff -r old o");
+    tsm_assert_contains(run.err, "cannot write o/./0/t.txt");
+    assert_string_equal(run.out, "");
+    assert_string_equal(in_folder(DENSE, WITH_LITTLE_ROOM "ls -A").out, "run\n");
+}
+
+static volatile sig_atomic_t signals_met;
+
+static void count_signal(int number)
+{
+    signals_met += number == SIGINT;
+}
+
+TSM_TEST(ctrl_c_comes_once_the_staged_files_are_gone)
+{
+    void (*before)(int) = signal(SIGINT, count_signal);
+    tsm_staging staging;
+    tsm_error err;
+    tsm_staging_open(&staging);
+    tsm_assert_ok(tsm_staging_add(&staging, tsm_test_path("new/0/a"), TSM_STR("a"), NULL, &err), &err);
+    assert_int_equal(raise(SIGINT), 0);
+    assert_int_equal(tsm_staging_add(&staging, tsm_test_path("new/b"), TSM_STR("b"), NULL, &err), TSM_STOPPED);
+    assert_int_equal(signals_met, 0);
+    tsm_staging_close(&staging);
+    assert_int_equal(signals_met, 1);
+    assert_int_not_equal(access(tsm_test_path("new"), F_OK), 0);
+    (void)signal(SIGINT, before);
 }
 
 TSM_TEST(a_changed_table_replaces_its_links)
@@ -181,7 +211,8 @@ int main(void)
         cmocka_unit_test(a_folder_must_hold_one_profile_and_one_table),
         cmocka_unit_test(the_files_are_those_that_nugget_reads),
         cmocka_unit_test(only_its_own_files_are_replaced),
-        cmocka_unit_test(a_write_that_fails_leaves_whole_files_and_no_others),
+        cmocka_unit_test(a_write_that_fails_leaves_the_folder_as_it_was),
+        cmocka_unit_test(ctrl_c_comes_once_the_staged_files_are_gone),
         cmocka_unit_test(a_changed_table_replaces_its_links),
         cmocka_unit_test(files_may_be_saved_as_windows_saves_them),
         cmocka_unit_test(other_commands_know_a_profile),

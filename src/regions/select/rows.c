@@ -64,9 +64,11 @@ static void add_notes(const tsm_phases *phases, const tsm_matrix *matrix, const 
     char mix[TSM_NUMBER_ROOM + 1], cover[TSM_NUMBER_ROOM + 1];
     *tsm_print_fixed(mix, phases->mix_error, 4) = '\0';
     *tsm_print_fixed(cover, phases->cover_distance, 4) = '\0';
-    tsm_strip strip = tsm_draw_strip(matrix, phases);
-    tsm_table_add_note(table, "Phases %s", strip.marks);
-    tsm_table_add_note(table, "Chosen %s", strip.chosen);
+    if (view->has_strip) {
+        tsm_strip strip = tsm_draw_strip(matrix, phases);
+        tsm_table_add_note(table, "Phases %s", strip.marks);
+        tsm_table_add_note(table, "Chosen %s", strip.chosen);
+    }
     tsm_table_add_note(table, "%zu of %zu region%s: mix error %s%s, cover distance %s.", phases->count,
                        matrix->rows.count, matrix->rows.count == 1 ? "" : "s", mix,
                        view->fitted ? " with fitted weights" : "", cover);

@@ -6,7 +6,7 @@
 #include "regions/select/phases.h"
 
 typedef struct {
-    bool fitted, has_warmup;
+    bool fitted, has_strip, has_warmup;
     uint64_t warmup; /* In instructions. */
 } tsm_phase_view;
 
