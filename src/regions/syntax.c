@@ -1,10 +1,7 @@
 #include "regions/syntax.h"
 
 #include "regions/sniff.h"
-
-#if defined(__x86_64__)
-#include <immintrin.h>
-#endif
+#include "regions/usual_items.h"
 
 #define TAKE(at, literal) (memcmp(*(at), literal, sizeof(literal) - 1) == 0 && (*(at) += sizeof(literal) - 1))
 
@@ -196,87 +193,13 @@ const char *tsm_parse_sparse_line(const char *at, tsm_profile_line *line, tsm_li
     return parse_list(at, line, batch);
 }
 
-#if defined(__x86_64__)
-#define AVX2 __attribute__((target("avx2,bmi,bmi2")))
-
-/* A bit for each of 64 bytes. */
-typedef struct {
-    uint64_t colons, blanks, others; /* The others are neither digits nor colons. */
-} byte_classes;
-
-AVX2 TSM_INLINE byte_classes classify(const char *at)
-{
-    byte_classes found = {0};
-#pragma GCC unroll 2
-    for (int half = 0; half < 64; half += 32) {
-        __m256i text = _mm256_loadu_si256((const __m256i *)(at + half));
-        /* This makes the digits and the colon, which follows '9', the eleven lowest signed bytes. */
-        __m256i lowered = _mm256_add_epi8(text, _mm256_set1_epi8(128 - '0'));
-        found.colons |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(text, _mm256_set1_epi8(':')))
-                        << half;
-        found.blanks |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(text, _mm256_set1_epi8(' ')))
-                        << half;
-        found.others |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi8(lowered, _mm256_set1_epi8(-118)))
-                        << half;
-    }
-    return found;
-}
-
-/* Each word holds up to eight digits, with zeros before them. */
-AVX2 TSM_INLINE void convert_pair(uint64_t first, uint64_t second, uint64_t *numbers)
-{
-    __m128i digits = _mm_and_si128(_mm_set_epi64x((int64_t)second, (int64_t)first), _mm_set1_epi8(15));
-    digits = _mm_madd_epi16(_mm_maddubs_epi16(digits, _mm_set1_epi16(1 << 8 | 10)), _mm_set1_epi32(1 << 16 | 100));
-    digits = _mm_add_epi64(_mm_mul_epu32(digits, _mm_set1_epi64x(10000)), _mm_srli_epi64(digits, 32));
-    _mm_storeu_si128((__m128i *)numbers, digits);
-}
-
-/* Takes ":id:value " items while each has at most eight digits a number and another item after it. The colons say where
- * an item starts, so none waits for the numbers of the one before. Gives how many numbers it wrote. */
-AVX2 static size_t take_usual_items(const char **from, uint64_t *numbers, size_t room)
-{
-    enum { AT_ONCE = 3 }; /* Nearly always in 64 bytes, so the inner loop's end is predicted. */
-    const char *at = *from;
-    size_t count = 0;
-    for (bool usual = true; usual && count + 2 * AT_ONCE <= room;) {
-        byte_classes c = classify(at);
-        /* Blanks may only lead up to a colon, and nothing else may come between items. */
-        uint64_t faults = (c.others & ~c.blanks) | (c.blanks << 1 & ~(c.others | c.colons));
-        uint64_t start = 0, sound = _tzcnt_u64(faults);
-#pragma GCC unroll 3
-        for (int i = 0; i < AT_ONCE; i++) {
-            uint64_t middle = _tzcnt_u64(_blsr_u64(c.colons)),
-                     next = _tzcnt_u64(c.colons = _blsr_u64(_blsr_u64(c.colons)));
-            uint64_t id_size = middle - start - 1,
-                     value_size = _tzcnt_u64((c.blanks | c.colons) >> start) + start - middle - 1;
-            if (next >= sound || ((id_size - 1) | (value_size - 1)) >= 8) {
-                usual = i > 0;
-                break;
-            }
-            convert_pair(load_word(at + start + 1) << (64 - 8 * id_size),
-                         load_word(at + middle + 1) << (64 - 8 * value_size), numbers + count);
-            count += 2;
-            start = next;
-        }
-        at += start;
-    }
-    *from = at;
-    return count;
-}
-
-/* `at` is at an item's first colon, and stays at one. */
-TSM_INLINE void add_usual_items(const char **at, tsm_line_batch *batch)
+static void add_usual_items(const char **at, tsm_line_batch *batch)
 {
     enum { ROOM = 1024 };
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2"))
-        return;
     uint64_t *numbers = add_numbers(batch, ROOM);
     if (numbers)
-        batch->numbers.count -= ROOM - take_usual_items(at, numbers, ROOM);
+        batch->numbers.count -= ROOM - tsm_take_usual_items(at, numbers, ROOM);
 }
-#else
-#define add_usual_items(at, batch) ((void)0)
-#endif
 
 static bool is_letter(char c)
 {
