@@ -4,6 +4,7 @@
 #include "support/pack.h"
 
 #include <stdlib.h>
+#include <tracesum/tracesum.h>
 
 enum { PAGE = 512 };
 
@@ -178,6 +179,75 @@ TSM_TEST(other_databases_and_reports_are_refused_but_not_in_a_folder)
     tsm_assert_rows(TOTALS, "", "stats", database("empty.rpd", RPD_TABLES));
 }
 
+TSM_TEST(a_log_that_starts_again_during_the_read_is_an_error)
+{
+    tsm_error err;
+    tsm_source source;
+    tsm_options options = {0};
+    const char *path = tsm_test_path("restarted.rpd");
+    sqlite3 *db = open_new(path);
+    run_sql(db, "PRAGMA journal_mode = WAL;" RPD_TABLES "INSERT INTO rocpd_op VALUES (1, 0, 0, 10, 20, 5, 4);"
+                "PRAGMA wal_checkpoint(FULL)");
+    tsm_test_shell("touch -d 2000-01-01 %s-wal", path);
+    tsm_assert_ok(tsm_source_open(&source, path, &options, &err), &err);
+    tsm_assert_ok(tsm_source_scan(&source, NULL, false, &err), &err);
+    run_sql(db, "INSERT INTO rocpd_op VALUES (2, 0, 0, 30, 35, 5, 4)");
+    assert_int_equal(tsm_source_scan(&source, NULL, true, &err), TSM_IO);
+    tsm_assert_contains(err.message, "written to while it was being read");
+    tsm_source_close(&source);
+    sqlite3_close(db);
+}
+
+static bool cut_the_file(void *context, const char *path, uint64_t done, uint64_t total)
+{
+    (void)context, (void)done, (void)total;
+    return truncate(path, (off_t)10 * PAGE) == 0;
+}
+
+TSM_TEST(a_database_that_shrinks_during_the_read_is_an_error)
+{
+    for (size_t threads = 1; threads <= 3; threads += 2) {
+        tsm_error err;
+        tsm_table *table = NULL;
+        const char *path = many_kernels("shrinking.rpd", 70000);
+        tsm_options options = {.size = sizeof options, .on_progress = cut_the_file, .threads = threads};
+        assert_int_equal(tsm_stats((tsm_text_list){&path, 1}, &options, &table, &err), TSM_IO);
+        tsm_assert_contains(err.message, "written to while it was being read");
+    }
+}
+
+TSM_TEST(a_path_is_never_taken_for_a_uri)
+{
+    const char *place = folder("file:caf\xC3\xA9?mode=rw#%41"), *odd = "file:a b?immutable=1#%20.rpd";
+    tsm_test_write(tsm_test_printf("%s/%s", strrchr(place, '/') + 1, odd), tsm_test_read(many_kernels("plain.rpd", 2)));
+    tsm_test_run run =
+        tsm_test_shell("cd %s && mkdir 'file:t?x' && TMPDIR='file:t?x' $TRACESUM convert '%s' -o '%s.sqlite'"
+                       " && rmdir 'file:t?x' && $TRACESUM stats --format=csv '%s.sqlite'",
+                       place, odd, odd, odd);
+    assert_string_equal(tsm_test_columns(tsm_test_clean_output(run), TOTALS), "kernel,gemm,2,20\n");
+}
+
+TSM_TEST(a_table_without_usable_rowids_is_named)
+{
+    static const char *const tables[] = {"(start PRIMARY KEY, end) WITHOUT ROWID", "(start, end, _rowid_ AS (1))"};
+    for (size_t i = 0; i < TSM_COUNT(tables); i++)
+        tsm_assert_refused(
+            tsm_test_cli("stats", database("odd.rpd", tsm_test_printf("CREATE TABLE rocpd_op %s", tables[i]))), 1,
+            "the table rocpd_op is WITHOUT ROWID or has a column _rowid_");
+}
+
+TSM_TEST(a_schema_has_a_limit)
+{
+    static const int sizes[] = {100001, 300000};
+    for (size_t i = 0; i < TSM_COUNT(sizes); i++) {
+        const char *sql = tsm_test_printf(
+            "PRAGMA writable_schema = ON; WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d)"
+            "INSERT INTO sqlite_master SELECT 'view', 'v', 'v', 0, 'CREATE VIEW IF NOT EXISTS v AS SELECT 1' FROM n",
+            sizes[i]);
+        tsm_assert_refused(tsm_test_cli("stats", database("views.db", sql)), 1, "the limit of 100000 tables, views");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -191,6 +261,11 @@ int main(void)
         cmocka_unit_test(random_damage_gives_a_table_or_one_line),
         cmocka_unit_test(stored_sql_is_never_run),
         cmocka_unit_test(other_databases_and_reports_are_refused_but_not_in_a_folder),
+        cmocka_unit_test(a_log_that_starts_again_during_the_read_is_an_error),
+        cmocka_unit_test(a_database_that_shrinks_during_the_read_is_an_error),
+        cmocka_unit_test(a_path_is_never_taken_for_a_uri),
+        cmocka_unit_test(a_table_without_usable_rowids_is_named),
+        cmocka_unit_test(a_schema_has_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

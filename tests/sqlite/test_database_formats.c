@@ -298,6 +298,42 @@ TSM_TEST(an_nvtx_range_without_an_end_is_unfinished)
                         "ProfilerStep#4\ninline\n");
 }
 
+TSM_TEST(a_key_declared_desc_is_not_taken_for_the_rowid)
+{
+    const char *path =
+        database("desc.rpd", RPD_TABLES "DROP TABLE rocpd_string;"
+                                        "CREATE TABLE rocpd_string (id INTEGER PRIMARY KEY DESC, string);"
+                                        "INSERT INTO rocpd_string VALUES (2, 'right'), (1, 'wrong');"
+                                        "INSERT INTO rocpd_op VALUES (1, 0, 0, 10, 20, 2, NULL)");
+    tsm_assert_rows(TOTALS, "kernel,right,1,10\n", "stats", path);
+}
+
+#define MERGED_KERNELS \
+    "CREATE TABLE rocpd_info_kernel_symbol (id, guid, display_name);" \
+    "CREATE TABLE rocpd_kernel_dispatch (guid, kernel_id, start, end);"
+#define NUMBERS(count) "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < " #count ") "
+
+TSM_TEST(a_merged_table_loses_no_row_without_a_word)
+{
+    const char *path = database("merged.db", MERGED_KERNELS
+                                "INSERT INTO rocpd_info_kernel_symbol VALUES (1, 7, 'seven'), (1, 'b', 'bee');"
+                                "INSERT INTO rocpd_kernel_dispatch VALUES (7, 1, 1, 2), ('b', 1, 1, 11), (7, 1, 5, 7),"
+                                " (NULL, 1, 1, 101); CREATE TABLE rocpd_memory_copy AS SELECT 1 start, 9 end");
+    assert_string_equal(
+        warned_rows(tsm_test_cli("stats", path, "--format=csv"), "2 rows of merged tables have no guid", TOTALS),
+        "kernel,bee,1,10\nkernel,seven,2,3\n");
+}
+
+TSM_TEST(guids_have_limits)
+{
+    const char *path =
+        database("many.db", MERGED_KERNELS NUMBERS(16385) "INSERT INTO rocpd_kernel_dispatch SELECT i, 1, 1, 2 FROM n");
+    tsm_assert_refused(tsm_test_cli("stats", path), 1, "passes the limit of 16384 guids");
+    path = database("mixed.db",
+                    MERGED_KERNELS NUMBERS(14000) "INSERT INTO rocpd_kernel_dispatch SELECT i % 7000, 1, 1, 2 FROM n");
+    tsm_assert_refused(tsm_test_cli("stats", path), 1, "mixes the rows of too many guids");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -313,6 +349,9 @@ int main(void)
         cmocka_unit_test(rocprof_without_calls_has_one_table_of_kernels),
         cmocka_unit_test(nsys_joins_by_process_and_keeps_waits_out_of_the_work),
         cmocka_unit_test(an_nvtx_range_without_an_end_is_unfinished),
+        cmocka_unit_test(a_key_declared_desc_is_not_taken_for_the_rowid),
+        cmocka_unit_test(a_merged_table_loses_no_row_without_a_word),
+        cmocka_unit_test(guids_have_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,9 +4,13 @@
 
 #include <assert.h>
 #include <inttypes.h>
+#include <stdio.h>
 
 /* Stepping over this many rows costs about as much as one search from the root. */
-enum { MOST_STEPS = 4, LONGEST_VALUE = 64 * 1024 * 1024 };
+enum { MOST_STEPS = 4 };
+enum { LONGEST_VALUE_MIB = 64, MOST_SCHEMA_ROWS = 100000 };
+/* SQLite takes half this many of its own instructions to load a row of the schema. */
+enum { INSTRUCTIONS_PER_SCHEMA_ROW = 16 };
 
 /* `table` is NULL for the list of tables. */
 static void fail(tsm_db *db, int code, const char *table)
@@ -18,6 +22,12 @@ static void fail(tsm_db *db, int code, const char *table)
         db->error = *refusal;
     else if (code == SQLITE_NOMEM)
         (void)tsm_fail_memory(&db->error);
+    else if (code == SQLITE_TOOBIG)
+        tsm_error_set(&db->error, TSM_LIMIT, "a value in the table %s is longer than the limit of %d MiB",
+                      table ? table : "sqlite_master", LONGEST_VALUE_MIB);
+    else if (code == SQLITE_INTERRUPT && !table)
+        tsm_error_set(&db->error, TSM_LIMIT, "the database passes the limit of %d tables, views, indexes and triggers",
+                      MOST_SCHEMA_ROWS);
     else if (db->trace->cut_off && !table)
         tsm_error_set(&db->error, TSM_TRUNCATED, "the database is cut off at byte %" PRIu64 ", in its list of tables",
                       tsm_db_file_size(db->file));
@@ -55,11 +65,12 @@ bool tsm_db_decode_unusual(sqlite3_value *value, bool as_text, tsm_db_cell *cell
 {
     int type = sqlite3_value_type(value);
     *cell = (tsm_db_cell){TSM_DB_NONE, TSM_STR("")};
-    if (type == SQLITE_NULL || sqlite3_value_bytes(value) == 0)
-        return true;
+    /* A real is left as it is: once it has been made text, its type is undefined. */
+    if (type == SQLITE_NULL || (type == SQLITE_FLOAT && !as_text))
+        return type == SQLITE_NULL;
     const char *text = (const char *)sqlite3_value_text(value);
     cell->text = (tsm_str){text, text ? (size_t)sqlite3_value_bytes(value) : 0};
-    if (as_text || (text && type == SQLITE_TEXT && tsm_parse_int(cell->text, &cell->number)))
+    if (text && (as_text || cell->text.size == 0 || (type == SQLITE_TEXT && tsm_parse_int(cell->text, &cell->number))))
         return true;
     cell->number = TSM_DB_NONE;
     return false;
@@ -68,7 +79,7 @@ bool tsm_db_decode_unusual(sqlite3_value *value, bool as_text, tsm_db_cell *cell
 static bool decode_column(tsm_db *db, sqlite3_stmt *statement, int column, bool as_text, tsm_db_cell *cell)
 {
     bool sound = tsm_db_decode(sqlite3_column_value(statement, column), as_text, cell);
-    if (as_text && !cell->text.data) {
+    if (!sound && !cell->text.data) {
         fail(db, SQLITE_NOMEM, NULL);
         cell->text = TSM_STR("");
     }
@@ -82,6 +93,12 @@ static tsm_str column_text(tsm_db *db, sqlite3_stmt *statement, int column)
     return cell.text;
 }
 
+static int interrupt(void *context)
+{
+    (void)context;
+    return 1;
+}
+
 static int distrust(sqlite3 *connection)
 {
     static const int settings[][2] = {{SQLITE_DBCONFIG_DEFENSIVE, 1},
@@ -91,11 +108,14 @@ static int distrust(sqlite3 *connection)
     int code = sqlite3_drop_modules(connection, NULL);
     for (size_t i = 0; i < TSM_COUNT(settings) && code == SQLITE_OK; i++)
         code = sqlite3_db_config(connection, settings[i][0], settings[i][1], NULL);
-    sqlite3_limit(connection, SQLITE_LIMIT_LENGTH, LONGEST_VALUE);
-    /* The file's header may ask for a cache of any size. */
-    return code == SQLITE_OK ? sqlite3_exec(connection, "PRAGMA cell_size_check = ON; PRAGMA cache_size = -512; BEGIN",
-                                            NULL, NULL, NULL)
-                             : code;
+    sqlite3_limit(connection, SQLITE_LIMIT_LENGTH, LONGEST_VALUE_MIB << 20);
+    /* The file's header may ask for a cache of any size. Setting one loads the schema, which need not end. */
+    sqlite3_progress_handler(connection, INSTRUCTIONS_PER_SCHEMA_ROW * MOST_SCHEMA_ROWS, interrupt, NULL);
+    if (code == SQLITE_OK)
+        code =
+            sqlite3_exec(connection, "PRAGMA cell_size_check = ON; PRAGMA cache_size = -512; BEGIN", NULL, NULL, NULL);
+    sqlite3_progress_handler(connection, 0, NULL, NULL);
+    return code;
 }
 
 int tsm_db_connect(tsm_db *db, sqlite3 **connection)
@@ -106,9 +126,13 @@ int tsm_db_connect(tsm_db *db, sqlite3 **connection)
 
 static void list_tables(tsm_db *db)
 {
-    sqlite3_stmt *list = prepare(db, "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0", NULL);
-    while (step(db, list, NULL))
-        tsm_string_pool_intern(&db->tables, column_text(db, list, 0));
+    sqlite3_stmt *list = prepare(db, "SELECT name, type = 'table' AND rootpage > 0 FROM sqlite_master", NULL);
+    for (size_t rows = 1; step(db, list, NULL); rows++) {
+        if (rows > MOST_SCHEMA_ROWS)
+            fail(db, SQLITE_INTERRUPT, NULL);
+        else if (sqlite3_column_int(list, 1))
+            tsm_string_pool_intern(&db->tables, column_text(db, list, 0));
+    }
     sqlite3_finalize(list);
     if (db->tables.failed)
         fail(db, SQLITE_NOMEM, NULL);
@@ -118,7 +142,7 @@ tsm_status tsm_db_open(tsm_db *db, const tsm_pass *pass, tsm_error *err)
 {
     db->trace = pass->trace;
     db->threads = pass->threads;
-    db->suffix = db->guid = TSM_STR("");
+    db->suffix = TSM_STR("");
     TSM_TRY(tsm_db_file_open(pass, &db->file, err));
     tsm_db_check(db, tsm_db_connect(db, &db->lanes[0].connection), NULL);
     if (db->status == TSM_OK)
@@ -161,16 +185,22 @@ bool tsm_db_has_table(tsm_db *db, const char *table)
     return full_name(db, table) != NULL;
 }
 
-enum { INFO_NAME = 1, INFO_TYPE = 2, INFO_KEY = 5 };
+enum { INFO_NAME = 1, INFO_KEY = 5, INFO_HIDDEN = 6, INDEX_ORIGIN = 3 };
 
-/* A row for each column, apart from generated ones, which would run the file's own expressions. */
-static sqlite3_stmt *describe(tsm_db *db, const char *table)
+/* NULL if there is no such table. */
+static sqlite3_stmt *ask_about(tsm_db *db, const char *pragma, const char *table)
 {
     const char *name = full_name(db, table);
-    char *sql = name ? sqlite3_mprintf("PRAGMA table_info(\"%w\")", name) : NULL;
+    char *sql = name ? sqlite3_mprintf("PRAGMA %s(\"%w\")", pragma, name) : NULL;
     sqlite3_stmt *info = name ? prepare(db, sql, table) : NULL;
     sqlite3_free(sql);
     return info;
+}
+
+/* A row for each column. */
+static sqlite3_stmt *describe(tsm_db *db, const char *table)
+{
+    return ask_about(db, "table_xinfo", table);
 }
 
 static bool same_word(tsm_str a, tsm_str b)
@@ -178,7 +208,7 @@ static bool same_word(tsm_str a, tsm_str b)
     return a.size == b.size && sqlite3_strnicmp(a.data, b.data, (int)a.size) == 0;
 }
 
-static bool find_column(tsm_db *db, sqlite3_stmt *info, const char *table, tsm_str column)
+static bool find_any_column(tsm_db *db, sqlite3_stmt *info, const char *table, tsm_str column)
 {
     sqlite3_reset(info);
     while (step(db, info, table)) {
@@ -186,6 +216,12 @@ static bool find_column(tsm_db *db, sqlite3_stmt *info, const char *table, tsm_s
             return true;
     }
     return false;
+}
+
+/* A generated column counts as missing, since it would run the file's own expression. */
+static bool find_column(tsm_db *db, sqlite3_stmt *info, const char *table, tsm_str column)
+{
+    return find_any_column(db, info, table, column) && sqlite3_column_int(info, INFO_HIDDEN) == 0;
 }
 
 bool tsm_db_has_column(tsm_db *db, const char *table, const char *column)
@@ -199,15 +235,13 @@ bool tsm_db_has_column(tsm_db *db, const char *table, const char *column)
 bool tsm_db_is_key(tsm_db *db, const char *table, tsm_str column)
 {
     sqlite3_stmt *info = describe(db, table);
-    size_t keys = 0;
-    bool is_key = false;
-    while (step(db, info, table)) {
-        if (sqlite3_column_int(info, INFO_KEY) == 0)
-            continue;
-        is_key = ++keys == 1 && same_word(column_text(db, info, INFO_NAME), column) &&
-                 same_word(column_text(db, info, INFO_TYPE), TSM_STR("integer"));
-    }
+    bool is_key = find_column(db, info, table, column) && sqlite3_column_int(info, INFO_KEY) != 0;
     sqlite3_finalize(info);
+    /* Any other primary key has an index, even an INTEGER one that is declared DESC. */
+    sqlite3_stmt *indexes = is_key ? ask_about(db, "index_list", table) : NULL;
+    while (is_key && step(db, indexes, table))
+        is_key = !tsm_str_is(column_text(db, indexes, INDEX_ORIGIN), "pk");
+    sqlite3_finalize(indexes);
     return is_key;
 }
 
@@ -239,18 +273,41 @@ static void add_column(tsm_db_rows *rows, sqlite3_stmt *info, tsm_str word, tsm_
     }
 }
 
-static void prepare_rows(tsm_db_rows *rows, tsm_buf *list, bool filters)
+/* Rows are found, ordered and shared among threads by rowid. Only a WITHOUT ROWID table answers as an index does. */
+static void require_rowids(tsm_db *db, sqlite3_stmt *info, const char *table)
+{
+    sqlite3_stmt *key = ask_about(db, "index_info", table);
+    if ((step(db, key, table) || find_any_column(db, info, table, TSM_STR("_rowid_"))) && db->status == TSM_OK)
+        db->status = tsm_fail(&db->error, TSM_NOT_APPLICABLE,
+                              "the table %s is WITHOUT ROWID or has a column _rowid_, which no profiler writes", table);
+    sqlite3_finalize(key);
+}
+
+int tsm_db_bind_guid(const tsm_db_rows *rows, sqlite3_stmt *statement)
+{
+    tsm_str guid = rows->guid;
+    return guid.size > 0 ? sqlite3_bind_text(statement, 2, guid.data, (int)guid.size, SQLITE_STATIC) : SQLITE_OK;
+}
+
+static void prepare_rows(tsm_db_rows *rows, tsm_buf *list)
 {
     tsm_db *db = rows->db;
-    char *chosen = filters ? sqlite3_mprintf("guid = %.*Q", TSM_STR_ARG(db->guid)) : sqlite3_mprintf("1");
-    char *from = sqlite3_mprintf("FROM \"%w\" NOT INDEXED WHERE _rowid_ >= ?", full_name(db, rows->table));
+    const char *name = full_name(db, rows->table), *chosen = "1";
+    char range[96] = "_rowid_ >= ?1";
+    if (rows->guid.size > 0) {
+        tsm_db_range own = db->guid.find_rows(db->guid.context, rows->table);
+        snprintf(range, sizeof range, "_rowid_ BETWEEN max(?1, %" PRId64 ") AND %" PRId64, own.first, own.last);
+        chosen = "CAST(guid AS TEXT) = ?2 COLLATE BINARY";
+    }
+    char *from = sqlite3_mprintf("FROM \"%w\" NOT INDEXED WHERE %s", name, range);
     char *sql = sqlite3_mprintf("SELECT _rowid_%s %s AND %s", tsm_buf_text(list), from, chosen);
     rows->scan_sql = sqlite3_mprintf("SELECT 1 %s AND take(_rowid_, %s%s)", from, chosen, tsm_buf_text(list));
-    if (!chosen || !from || !rows->scan_sql || list->failed)
+    if (!from || !rows->scan_sql || list->failed) {
         fail(db, SQLITE_NOMEM, rows->table);
-    else if ((rows->statement = prepare(db, sql, rows->table)))
+    } else if (db->status == TSM_OK && (rows->statement = prepare(db, sql, rows->table))) {
         sqlite3_bind_int64(rows->statement, 1, INT64_MIN);
-    sqlite3_free(chosen);
+        tsm_db_check(db, tsm_db_bind_guid(rows, rows->statement), rows->table);
+    }
     sqlite3_free(from);
     sqlite3_free(sql);
 }
@@ -268,9 +325,11 @@ void tsm_db_select(tsm_db *db, const char *table, tsm_str columns, tsm_db_rows *
         if (word.size > 0)
             add_column(rows, info, word, &list);
     }
-    bool filters = db->guid.size > 0 && find_column(db, info, table, TSM_STR("guid"));
+    if (db->guid.text.size > 0 && find_column(db, info, table, TSM_STR("guid")))
+        rows->guid = db->guid.text;
+    require_rowids(db, info, table);
     sqlite3_finalize(info);
-    prepare_rows(rows, &list, filters);
+    prepare_rows(rows, &list);
     tsm_buf_free(&list);
 }
 

@@ -18,6 +18,18 @@ typedef struct {
     void *chunk;
 } tsm_db_lane;
 
+/* Of rowids, with both ends. */
+typedef struct {
+    int64_t first, last;
+} tsm_db_range;
+
+/* Chooses the rows of the tables that have a column "guid". See guids.h. Zeroed chooses every row. */
+typedef struct {
+    tsm_str text;
+    tsm_db_range (*find_rows)(void *context, const char *table); /* Where in the table they lie. */
+    void *context;
+} tsm_db_guid;
+
 typedef struct {
     tsm_db_file *file;
     tsm_db_lane lanes[TSM_DB_MOST_LANES]; /* All but the first are connected only when a scan needs them. */
@@ -25,9 +37,9 @@ typedef struct {
     unsigned threads;
     bool lanes_taken;       /* By a scan, so one that starts meanwhile must do with the first. */
     tsm_string_pool tables; /* Their names, in the file's order. */
-    /* For files that hold several sets of tables. The suffix follows each table name given below; a guid chooses
-     * the rows of the tables that have such a column. Both are borrowed, and may be empty. */
-    tsm_str suffix, guid;
+    /* For files that hold several sets of tables. The suffix, borrowed, follows each table name given below. */
+    tsm_str suffix;
+    tsm_db_guid guid;
     tsm_status status;
     tsm_error error;
 } tsm_db;
@@ -42,6 +54,7 @@ typedef struct {
     const char *table;
     sqlite3_stmt *statement; /* NULL if there is no such table. */
     char *scan_sql;          /* Calls take(rowid, is chosen, present columns...) from rowid ? on, until that is true. */
+    tsm_str guid;            /* Of the chosen rows; empty if all are. */
     uint32_t present, texts; /* A bit for each column that the table has, and for each text column. */
     uint32_t odd;            /* A bit for each number column that holds something else here. "" is only empty. */
     size_t column_count;
@@ -73,12 +86,13 @@ bool tsm_db_next(tsm_db_rows *rows);
 bool tsm_db_seek(tsm_db_rows *rows, int64_t row);
 void tsm_db_end(tsm_db_rows *rows); /* Accepts zeroed rows. */
 
-/* For scan.c. The first gives SQLite's code, and the second keeps the failure that one stands for, if any. */
+/* For scan.c. The first two give SQLite's code, and the third keeps the failure that one stands for, if any. */
 int tsm_db_connect(tsm_db *db, sqlite3 **connection);
+int tsm_db_bind_guid(const tsm_db_rows *rows, sqlite3_stmt *statement);
 void tsm_db_check(tsm_db *db, int code, const char *table);
 bool tsm_db_decode_unusual(sqlite3_value *value, bool as_text, tsm_db_cell *cell);
 
-/* False if the cell is odd. A text's `data` is NULL when out of memory. */
+/* False if the cell is odd, or if memory ran out: then its text's `data` is NULL. */
 static inline bool tsm_db_decode(sqlite3_value *value, bool as_text, tsm_db_cell *cell)
 {
     if (TSM_UNLIKELY(as_text || sqlite3_value_type(value) != SQLITE_INTEGER))

@@ -63,13 +63,6 @@ static double real_at(const tsm_db_rows *rows, int column)
                : NAN;
 }
 
-static tsm_str keep_text(tsm_db_reading *r, tsm_str text)
-{
-    tsm_str copy = tsm_arena_copy(&r->arg_texts, text);
-    r->trace->failed |= !copy.data;
-    return copy.data ? copy : TSM_STR("");
-}
-
 /* Writers pass JSON on as it is, so what is not valid must not be called that. */
 static bool is_json(tsm_db_reading *r, tsm_str text)
 {
@@ -93,12 +86,12 @@ static bool add_arg(tsm_db_reading *r, const tsm_db_rows *rows)
     unsigned type = tsm_export_find_word(tsm_arg_type_words, cells[TYPE].text);
     if (!tsm_arg_type_words[type])
         return false;
-    tsm_arg arg = {.key = keep_text(r, cells[KEY].text), .type = (tsm_arg_type)type};
+    tsm_arg arg = {.key = tsm_db_keep_text(r, cells[KEY].text), .type = (tsm_arg_type)type};
     if (type == TSM_ARG_TEXT || type == TSM_ARG_JSON)
-        arg.text = keep_text(r, cells[TEXT].text);
+        arg.text = tsm_db_keep_text(r, cells[TEXT].text);
     else if (type == TSM_ARG_REAL)
         arg.real = real_at(rows, NUMBER);
-    else if (rows->odd == 0)
+    else if (sqlite3_column_type(rows->statement, NUMBER + 1) != SQLITE_NULL && rows->odd == 0)
         arg.integer = cells[NUMBER].number;
     else
         return false;
@@ -179,7 +172,7 @@ static void read_spans(tsm_db_reading *r)
     if (tsm_emitter_needs(r->emitter, TSM_NEED_ARGS) &&
         tsm_export_select(r->db, "args", "span_id $key $type value $value", &args) && tsm_db_next(&args))
         r->export_args = &args;
-    tsm_export_read_table(r, "spans",
+    tsm_export_scan_table(r, "spans",
                           tsm_emitter_needs(r->emitter, TSM_NEED_TEXT) ? SPAN_COLUMNS " launch_id $text"
                                                                        : SPAN_COLUMNS " launch_id",
                           take_span);
@@ -197,13 +190,13 @@ static void read_export(tsm_db_reading *r)
     if (r->trace->origins.count == 0 && !tsm_export_describe(r))
         return;
     if (tsm_emitter_needs(r->emitter, TSM_NEED_ACTIVITY) && tsm_db_has_rows(r->db, "activity"))
-        tsm_export_read_table(r, "activity", SPAN_COLUMNS, take_activity);
+        tsm_export_scan_table(r, "activity", SPAN_COLUMNS, take_activity);
     else if (r->emitter->sink.kinds != 0 || !r->source->covered)
         read_spans(r);
     if (tsm_emitter_needs(r->emitter, TSM_NEED_LAUNCHES))
-        tsm_export_read_table(r, "launches", SPAN_COLUMNS " launch_id", take_launch);
+        tsm_export_scan_table(r, "launches", SPAN_COLUMNS " launch_id", take_launch);
     if (tsm_emitter_needs(r->emitter, TSM_NEED_LINKS))
-        tsm_export_read_table(r, "links", "start_ns from_track_id site_id duration_ns to_track_id $key", take_link);
+        tsm_export_scan_table(r, "links", "start_ns from_track_id site_id duration_ns to_track_id $key", take_link);
     if (tsm_emitter_needs(r->emitter, TSM_NEED_SAMPLES))
         tsm_export_read_table(r, "counters", "time_ns track_id site_id value", take_sample);
 }

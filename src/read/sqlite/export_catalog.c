@@ -2,6 +2,7 @@
 #include "read/sqlite/export.h"
 
 #include "model/export_format.h"
+#include "read/sqlite/scan.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -43,7 +44,8 @@ static void take_file(tsm_db_reading *r, const tsm_db_cell *cells)
                        .cut_off = cells[CUT_OFF].number > 0,
                        .classes_unknown = cells[CLASSES_UNKNOWN].number > 0};
     if (!tsm_db_is_time(file.zero) || !fits_clock(file.zero, file.first) || !fits_clock(file.zero, file.last))
-        tsm_db_check(r->db, SQLITE_MISMATCH, "files");
+        r->db->status = tsm_fail(&r->db->error, TSM_CORRUPT,
+                                 "row %" PRId64 " of the export's table files has an impossible time", r->row->row);
     r->trace->failed |= !tsm_vec_push(&r->trace->origins, file);
 }
 
@@ -51,9 +53,13 @@ static void take_problem(tsm_db_reading *r, const tsm_db_cell *cells)
 {
     enum { PATH, SEVERITY, TEXT };
     unsigned severity = tsm_export_find_word(tsm_severity_words, cells[SEVERITY].text);
-    bool names_file = r->trace->origins.count > 1;
-    tsm_problems_say(&r->trace->problems, tsm_severity_words[severity] ? (tsm_severity)severity : TSM_LOST, "%s%s%s",
-                     names_file ? cells[PATH].text.data : "", names_file ? ": " : "", cells[TEXT].text.data);
+    r->scratch.size = 0;
+    if (r->trace->origins.count > 1)
+        tsm_buf_printf(&r->scratch, "%s: ", cells[PATH].text.data);
+    tsm_buf_add(&r->scratch, cells[TEXT].text);
+    r->trace->failed |= r->scratch.failed;
+    tsm_problems_restore(&r->trace->problems, tsm_severity_words[severity] ? (tsm_severity)severity : TSM_LOST,
+                         tsm_buf_str(&r->scratch));
 }
 
 static void remember(tsm_db_reading *r, tsm_map *ids, uint32_t id)
@@ -101,7 +107,8 @@ static void take_track(tsm_db_reading *r, const tsm_db_cell *cells)
                        .rank = (uint32_t)number_or(cells[RANK], 0),
                        .work_nests = cells[NESTS].number > 0,
                        .emitted_at_end = cells[CHILDREN_FIRST].number > 0};
-    r->trace->tracks.items[track] = about;
+    if (!r->trace->failed)
+        r->trace->tracks.items[track] = about;
     remember(r, &source->track_ids, track);
 }
 
@@ -157,18 +164,34 @@ static void describe_whole(tsm_db_reading *r)
     t->has_boot_offset = first->has_boot_offset;
 }
 
-void tsm_export_read_table(tsm_db_reading *r, const char *table, const char *columns,
-                           void (*take)(tsm_db_reading *, const tsm_db_cell *))
+static void read_rows(tsm_db_reading *r, const char *table, const char *columns, bool scans,
+                      void (*take)(tsm_db_reading *, const tsm_db_cell *))
 {
     tsm_db_rows rows;
     if (tsm_export_select(r->db, table, columns, &rows)) {
         r->row = &rows;
         r->place = tsm_db_place_in(r->trace, table);
-        while (r->emitter->status == TSM_OK && !r->trace->failed && tsm_db_next(&rows))
+        tsm_db_scan *scan = scans ? tsm_db_scan_start(&rows) : NULL;
+        for (uint64_t count = 1; tsm_db_goes_on(r) && (scans ? tsm_db_scan_next(scan) : tsm_db_next(&rows)); count++) {
+            tsm_db_pace(r, count);
             take(r, rows.cells);
+        }
+        tsm_db_scan_stop(scan);
         r->row = NULL;
     }
     tsm_db_end(&rows);
+}
+
+void tsm_export_read_table(tsm_db_reading *r, const char *table, const char *columns,
+                           void (*take)(tsm_db_reading *, const tsm_db_cell *))
+{
+    read_rows(r, table, columns, false, take);
+}
+
+void tsm_export_scan_table(tsm_db_reading *r, const char *table, const char *columns,
+                           void (*take)(tsm_db_reading *, const tsm_db_cell *))
+{
+    read_rows(r, table, columns, true, take);
 }
 
 bool tsm_export_select(tsm_db *db, const char *table, const char *columns, tsm_db_rows *rows)

@@ -20,7 +20,7 @@ struct tsm_db_file {
     uint64_t size;
     uint64_t stated_size; /* By the header, if that is more: SQLite refuses a file that is shorter. */
     char *path;           /* Of a plain file, where it is known. */
-    struct stat at_opening;
+    struct stat at_opening, log_at_opening;
     /* Of the first read that failed, on whichever thread. It may be looked at once it is `kept`. */
     tsm_error error;
     atomic_bool error_claimed, error_kept;
@@ -201,13 +201,13 @@ static tsm_status make_copy(tsm_db_file *file, const tsm_pass *pass, tsm_error *
 }
 
 /* Opens the file whose name is the database's and `suffix`. False if it is absent or empty. */
-static bool open_neighbour(const tsm_db_file *file, const char *suffix, tsm_stored *stored, tsm_trace *trace)
+static bool open_neighbour(const tsm_db_file *file, const char *suffix, tsm_stored *stored, struct stat *info,
+                           tsm_trace *trace)
 {
     tsm_buf path = {0};
-    struct stat info;
     tsm_error err;
     tsm_buf_printf(&path, "%s%s", file->path, suffix);
-    bool there = stat(tsm_buf_text(&path), &info) == 0 && S_ISREG(info.st_mode) && info.st_size > 0;
+    bool there = stat(tsm_buf_text(&path), info) == 0 && S_ISREG(info->st_mode) && info->st_size > 0;
     if (there && tsm_stored_open(stored, path.data, &err) != TSM_OK) {
         tsm_problems_say(&trace->problems, TSM_LOST, "rows may be missing: the %s file beside it: %s", suffix,
                          err.message);
@@ -223,9 +223,10 @@ static void check_journal(const tsm_db_file *file, tsm_trace *trace)
 {
     tsm_stored journal = {.fd = -1, .copy_fd = -1};
     tsm_error err;
+    struct stat info;
     char first = 0;
     size_t got;
-    if (open_neighbour(file, "-journal", &journal, trace) &&
+    if (open_neighbour(file, "-journal", &journal, &info, trace) &&
         tsm_stored_read_at(&journal, 0, &first, 1, &got, &err) == TSM_OK && first != 0)
         tsm_problems_say(&trace->problems, TSM_LOST,
                          "the -journal file beside it shows an unfinished write, so its last rows may be incomplete");
@@ -236,10 +237,13 @@ static void check_journal(const tsm_db_file *file, tsm_trace *trace)
 static void find_neighbours(tsm_db_file *file, tsm_trace *trace)
 {
     const char *name = tsm_input_is_file(file->input, trace->path) ? trace->path : "/dev/stdin";
-    if (!tsm_input_is_file(file->input, name) || stat(name, &file->at_opening) != 0 ||
-        !(file->path = realpath(name, NULL)))
+    if (!tsm_input_is_file(file->input, name) || stat(name, &file->at_opening) != 0)
         return;
-    (void)open_neighbour(file, "-wal", &file->log, trace);
+    if (!(file->path = realpath(name, NULL))) {
+        trace->failed |= errno == ENOMEM;
+        return;
+    }
+    (void)open_neighbour(file, "-wal", &file->log, &file->log_at_opening, trace);
     check_journal(file, trace);
 }
 
@@ -316,13 +320,19 @@ uint64_t tsm_db_file_size(const tsm_db_file *file)
     return file->size;
 }
 
+static bool was_written(const struct stat *then, const struct stat *now)
+{
+    return now->st_ino == then->st_ino &&
+           (now->st_size != then->st_size || now->st_mtim.tv_sec != then->st_mtim.tv_sec ||
+            now->st_mtim.tv_nsec != then->st_mtim.tv_nsec);
+}
+
+/* No lock of ours stops a writer from starting its log again, over the pages that are being read from it. */
 bool tsm_db_file_changed(const tsm_db_file *file)
 {
     struct stat now;
-    const struct stat *then = &file->at_opening;
-    return file->path && stat(file->path, &now) == 0 && now.st_ino == then->st_ino &&
-           (now.st_size != then->st_size || now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
-            now.st_mtim.tv_nsec != then->st_mtim.tv_nsec);
+    return (file->path && stat(file->path, &now) == 0 && was_written(&file->at_opening, &now)) ||
+           (file->log.size > 0 && fstat(file->log.fd, &now) == 0 && was_written(&file->log_at_opening, &now));
 }
 
 void tsm_db_file_close(tsm_db_file *file)

@@ -20,7 +20,7 @@ int tsm_db_file_connect(tsm_db_file *file, sqlite3 **connection);
 /* The system's refusal behind an SQLITE_IOERR, or NULL. */
 const tsm_error *tsm_db_file_error(const tsm_db_file *file);
 uint64_t tsm_db_file_size(const tsm_db_file *file);
-/* True if the file was written to since it was opened. */
+/* True if the file or its log was written to since it was opened. */
 bool tsm_db_file_changed(const tsm_db_file *file);
 void tsm_db_file_close(tsm_db_file *file); /* After its connection. Accepts NULL. */
 

@@ -6,14 +6,13 @@ bool tsm_nsys_report_sniff(tsm_str head)
     return tsm_str_starts(head, "NVIDIA Tegra Profiler Report");
 }
 
-static void add_shell_word(tsm_buf *out, tsm_str word, const char *suffix)
+static void add_path(tsm_buf *out, tsm_str stem, const char *suffix)
 {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./,:@";
-    const char *quote = strspn(word.data, plain) >= word.size ? "" : "'";
-    tsm_buf_printf(out, " %s%s", quote, word.data[0] == '-' ? "./" : "");
-    for (size_t i = 0; i < word.size; i++)
-        tsm_buf_add(out, word.data[i] == '\'' ? TSM_STR("'\\''") : (tsm_str){&word.data[i], 1});
-    tsm_buf_printf(out, "%s%s", suffix, quote);
+    tsm_buf path = {0};
+    tsm_buf_printf(&path, "%s%.*s%s", tsm_str_starts(stem, "-") ? "./" : "", TSM_STR_ARG(stem), suffix);
+    tsm_add_shell_word(out, tsm_buf_text(&path));
+    out->failed |= path.failed;
+    tsm_buf_free(&path);
 }
 
 tsm_status tsm_nsys_report_read(const tsm_pass *pass, tsm_error *err)
@@ -24,13 +23,13 @@ tsm_status tsm_nsys_report_read(const tsm_pass *pass, tsm_error *err)
     if (tsm_str_ends(stem, ".nsys-rep") || tsm_str_ends(stem, ".qdrep"))
         stem.size = (size_t)(strrchr(stem.data, '.') - stem.data);
     tsm_buf words = {0};
-    add_shell_word(&words, stem, ".sqlite");
-    add_shell_word(&words, report, "");
+    add_path(&words, stem, ".sqlite");
+    add_path(&words, report, "");
     tsm_status status = words.failed ? TSM_NO_MEMORY : TSM_UNSUPPORTED;
     tsm_error_set(err, status,
                   "an Nsight Systems report, whose format is private; make a readable one with: "
                   "nsys export --type sqlite --output%s",
                   tsm_buf_text(&words));
     tsm_buf_free(&words);
-    return status;
+    return status == TSM_NO_MEMORY ? tsm_fail_memory(err) : status;
 }

@@ -73,6 +73,12 @@ static void forget_details(tsm_db_reading *reading)
     tsm_arena_clear(&reading->arg_texts);
 }
 
+void tsm_db_pace(tsm_db_reading *reading, uint64_t rows)
+{
+    if (rows % ROWS_PER_REPORT == 0)
+        tsm_emitter_send(reading->emitter);
+}
+
 static void take_rows(tsm_db_reading *reading, const tsm_db_events *table, tsm_db_rows *rows, bool wanted,
                       void *context)
 {
@@ -82,8 +88,7 @@ static void take_rows(tsm_db_reading *reading, const tsm_db_events *table, tsm_d
     tsm_span span;
     tsm_db_scan *scan = tsm_db_scan_start(rows);
     for (uint64_t count = 1; reading->emitter->status == TSM_OK && tsm_db_scan_next(scan); count++) {
-        if (count % ROWS_PER_REPORT == 0)
-            tsm_emitter_send(reading->emitter);
+        tsm_db_pace(reading, count);
         if (!take_times(reading, table, &span) || !wanted)
             continue;
         if (TSM_UNLIKELY(rows->odd & ((1u << first_launch) - 1))) {
@@ -131,7 +136,7 @@ void tsm_db_read_events(tsm_db_reading *reading, const tsm_db_events *table, voi
     tsm_buf_free(&columns);
 }
 
-static tsm_str keep(tsm_db_reading *reading, tsm_str text)
+tsm_str tsm_db_keep_text(tsm_db_reading *reading, tsm_str text)
 {
     tsm_str copy = tsm_arena_copy(&reading->arg_texts, text);
     reading->trace->failed |= !copy.data;
@@ -141,8 +146,9 @@ static tsm_str keep(tsm_db_reading *reading, tsm_str text)
 void tsm_db_add_text_arg(tsm_db_reading *reading, tsm_str key, tsm_str text)
 {
     if (text.size > 0)
-        reading->trace->failed |= !tsm_vec_push(
-            &reading->args, (tsm_arg){.key = keep(reading, key), .type = TSM_ARG_TEXT, .text = keep(reading, text)});
+        reading->trace->failed |= !tsm_vec_push(&reading->args, (tsm_arg){.key = tsm_db_keep_text(reading, key),
+                                                                          .type = TSM_ARG_TEXT,
+                                                                          .text = tsm_db_keep_text(reading, text)});
 }
 
 void tsm_db_add_args(tsm_db_reading *reading, const tsm_db_rows *rows, size_t first_column)
@@ -159,7 +165,7 @@ void tsm_db_add_args(tsm_db_reading *reading, const tsm_db_rows *rows, size_t fi
 void tsm_db_set_text(tsm_db_reading *reading, tsm_str text)
 {
     if (text.size > 0)
-        reading->text = keep(reading, text);
+        reading->text = tsm_db_keep_text(reading, text);
 }
 
 /* A span with no text of its own shows its arguments. */

@@ -58,11 +58,19 @@ enum { TSM_DB_CALLS = TSM_NEED_LAUNCHES | TSM_NEED_LINKS, TSM_DB_WORK = TSM_NEED
 enum { TSM_DB_DEVICE_KINDS = TSM_DEVICE_WORK_KINDS | TSM_KINDS(TSM_KIND_DEVICE) };
 
 void tsm_db_read_events(tsm_db_reading *reading, const tsm_db_events *table, void *context);
+/* Call it for each row, counting from 1: progress is reported even if no row is wanted. */
+void tsm_db_pace(tsm_db_reading *reading, uint64_t rows);
 void tsm_db_reading_free(tsm_db_reading *reading);
 
 static inline bool tsm_db_is_time(int64_t time)
 {
     return time > -TSM_TIME_LIMIT && time < TSM_TIME_LIMIT;
+}
+
+/* False once anything has failed. */
+static inline bool tsm_db_goes_on(const tsm_db_reading *reading)
+{
+    return reading->db->status == TSM_OK && reading->emitter->status == TSM_OK && !reading->trace->failed;
 }
 
 static inline bool tsm_db_wants_details(const tsm_db_reading *reading)
@@ -74,6 +82,8 @@ static inline bool tsm_db_wants_details(const tsm_db_reading *reading)
 const char *tsm_db_place_in(tsm_trace *trace, const char *table);
 /* Counts the row at hand as lost. */
 void tsm_db_lose(tsm_db_reading *reading, const tsm_problem_type *why);
+/* A copy that lasts as long as the details of the next span. */
+tsm_str tsm_db_keep_text(tsm_db_reading *reading, tsm_str text);
 /* Add to the details of the next span. They copy what they are given. */
 void tsm_db_add_args(tsm_db_reading *reading, const tsm_db_rows *rows, size_t first_column);
 void tsm_db_add_text_arg(tsm_db_reading *reading, tsm_str key, tsm_str text);

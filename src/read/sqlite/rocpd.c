@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "read/json/text.h"
+#include "read/sqlite/guids.h"
 
 #include <stdio.h>
 
@@ -269,8 +270,10 @@ static void read_set(merger *whole)
     tsm_map_clear(&r.reading->sites_by_id);
     for (size_t i = 0; i < TSM_COUNT(lookups); i++)
         tsm_db_lookup_open(r.reading->db, lookups[i].table, lookups[i].key, lookups[i].columns, lookups[i].lookup);
-    for (size_t i = 0; i < TSM_COUNT(tables); i++)
-        tsm_db_read_events(r.reading, &tables[i], &r);
+    for (size_t i = 0; i < TSM_COUNT(tables); i++) {
+        if (r.reading->db->guid.text.size == 0 || tsm_db_has_column(r.reading->db, tables[i].name, "guid"))
+            tsm_db_read_events(r.reading, &tables[i], &r);
+    }
     for (size_t i = 0; i < TSM_COUNT(lookups); i++)
         tsm_db_lookup_close(lookups[i].lookup);
     tsm_map_free(&r.region_sites);
@@ -279,31 +282,27 @@ static void read_set(merger *whole)
     tsm_map_free(&r.queue_tracks);
 }
 
-static void note_guids(tsm_db *db, const char *table, tsm_string_pool *guids)
-{
-    tsm_db_rows rows;
-    tsm_db_select(db, table, TSM_STR("$guid"), &rows);
-    while (rows.present != 0 && tsm_db_next(&rows))
-        tsm_string_pool_intern(guids, rows.cells[0].text);
-    tsm_db_end(&rows);
-    db->trace->failed |= guids->failed;
-}
-
 /* Ids that are a table's key cannot repeat, whatever the guids. */
 static void read_each_guid(merger *whole)
 {
+    static const tsm_problem_type no_guid = {TSM_LOST, "row of a merged table has no guid",
+                                             "rows of merged tables have no guid"};
     tsm_db *db = whole->reading->db;
-    tsm_string_pool guids = {0};
-    for (size_t i = 0; i < TSM_COUNT(tables) && !tsm_db_is_key(db, "rocpd_string", TSM_STR("id")); i++)
-        note_guids(db, tables[i].name, &guids);
-    if (guids.texts.count < 2)
+    tsm_guids guids = {.db = db};
+    uint64_t without = 0;
+    bool ids_may_repeat = !tsm_db_is_key(db, "rocpd_string", TSM_STR("id"));
+    for (size_t i = 0; i < TSM_COUNT(tables) && ids_may_repeat; i++)
+        without += tsm_guids_note(&guids, tables[i].name);
+    size_t count = guids.names.texts.count;
+    if (count < 2)
         read_set(whole);
-    for (size_t i = 0; guids.texts.count >= 2 && i < guids.texts.count; i++) {
-        db->guid = guids.texts.items[i];
+    else
+        tsm_problems_count(&db->trace->problems, &no_guid, without, TSM_NOWHERE);
+    for (uint32_t name = 1; count >= 2 && name <= count && tsm_db_goes_on(whole->reading); name++) {
+        tsm_guids_choose(&guids, name);
         read_set(whole);
     }
-    db->guid = TSM_STR("");
-    tsm_string_pool_free(&guids);
+    tsm_guids_free(&guids);
 }
 
 static void note_nodes(merger *whole)
@@ -330,7 +329,7 @@ static void for_each_suffix(merger *whole, void (*visit)(merger *whole))
     tsm_db *db = whole->reading->db;
     tsm_string_pool seen = {0};
     bool seen_empty = false;
-    for (size_t i = 0; i < db->tables.texts.count; i++) {
+    for (size_t i = 0; i < db->tables.texts.count && tsm_db_goes_on(whole->reading); i++) {
         tsm_str suffix = suffix_of(db->tables.texts.items[i]);
         if (!suffix.data || (suffix.size > 0 ? tsm_string_pool_find(&seen, suffix) != TSM_NO_STRING : seen_empty))
             continue;

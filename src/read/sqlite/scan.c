@@ -42,11 +42,12 @@ static void keep_row(chunk *c, int64_t row, sqlite3_value **values)
     for (uint32_t left = c->rows->present; left != 0; left &= left - 1) {
         uint32_t bit = left & -left;
         tsm_db_cell cell;
-        if (!tsm_db_decode(*values++, c->rows->texts & bit, &cell))
+        if (!tsm_db_decode(*values++, c->rows->texts & bit, &cell)) {
             odd |= bit;
+            c->texts.failed |= !cell.text.data;
+        }
         if (c->rows->texts & bit) {
             tsm_buf_add(&c->texts, cell.text);
-            c->texts.failed |= !cell.text.data;
             cell.number = (int64_t)cell.text.size;
         }
         *word++ = cell.number;
@@ -130,7 +131,9 @@ static int prepare_chunk(chunk *c, const tsm_db_rows *rows, size_t lane)
         code = sqlite3_create_function(c->lane->connection, "take", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, c->lane, take,
                                        NULL, NULL);
     c->lane->has_function = code == SQLITE_OK;
-    return code == SQLITE_OK ? sqlite3_prepare_v2(c->lane->connection, rows->scan_sql, -1, &c->statement, NULL) : code;
+    if (code == SQLITE_OK)
+        code = sqlite3_prepare_v2(c->lane->connection, rows->scan_sql, -1, &c->statement, NULL);
+    return code == SQLITE_OK ? tsm_db_bind_guid(rows, c->statement) : code;
 }
 
 tsm_db_scan *tsm_db_scan_start(tsm_db_rows *rows)

@@ -68,6 +68,7 @@ static tsm_status judge(const tsm_db_reading *reading, bool known, tsm_error *er
     bool empty = reading->trace->first > reading->trace->last;
     if (tsm_db_file_changed(db->file))
         return tsm_fail(err, TSM_IO, "the database was written to while it was being read; let its profiler finish");
+    TSM_TRY(tsm_trace_check(reading->trace, err));
     if (db->status != TSM_OK) {
         *err = db->error;
         return db->status;
