@@ -66,14 +66,19 @@ static int should_stop(void *context)
     return !options->on_progress(options->context, "SQL", 0, 0);
 }
 
+static void report_progress(sqlite3 *connection, tsm_request *request)
+{
+    if (request->options.on_progress)
+        sqlite3_progress_handler(connection, STEPS_BETWEEN_REPORTS, should_stop, &request->options);
+}
+
 static tsm_status answer(tsm_request *request, tsm_statement *statement, tsm_error *err)
 {
     const char *sort = request->options.sort;
     tsm_result_add_columns(statement, request->table);
     TSM_TRY(sort ? tsm_request_choose_order(request, "", err) : tsm_table_check(request->table, err));
     TSM_TRY(load(request, (loading){.source = &statement->source}, err));
-    if (request->options.on_progress)
-        sqlite3_progress_handler(statement->connection, STEPS_BETWEEN_REPORTS, should_stop, &request->options);
+    report_progress(statement->connection, request);
     TSM_TRY(tsm_result_add_rows(statement, sort ? 0 : request->options.top, request->table, err));
     if (!sort)
         return TSM_OK;
@@ -100,9 +105,12 @@ tsm_status tsm_query(const char *sql, tsm_text_list paths, const tsm_options *op
 tsm_status tsm_write_database(tsm_request *request, tsm_packer *packer, tsm_error *err)
 {
     tsm_export export;
-    tsm_status status;
-    if ((status = tsm_export_open(&export, err)) == TSM_OK &&
-        (status = load(request, (loading){&export.source, &export}, err)) == TSM_OK)
+    tsm_status status = tsm_export_open(&export, err);
+    if (status == TSM_OK) {
+        report_progress(export.connection, request);
+        status = load(request, (loading){&export.source, &export}, err);
+    }
+    if (status == TSM_OK)
         status = tsm_export_finish(&export, packer, err);
     tsm_export_close(&export);
     return status;

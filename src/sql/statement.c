@@ -114,12 +114,16 @@ static tsm_status explain(const tsm_statement *s, int code, const char *sql, tsm
 }
 
 /* Spaces, comments and semicolons make no statement. */
-static bool holds_more(sqlite3 *connection, const char *rest)
+static tsm_status refuse_more(sqlite3 *connection, const char *rest, tsm_error *err)
 {
     sqlite3_stmt *next = NULL;
-    bool more = sqlite3_prepare_v2(connection, rest, -1, &next, NULL) != SQLITE_OK || next;
+    int code = sqlite3_prepare_v2(connection, rest, -1, &next, NULL);
+    bool more = code != SQLITE_OK || next;
     sqlite3_finalize(next);
-    return more;
+    if (code == SQLITE_NOMEM)
+        return tsm_fail_memory(err);
+    return more ? tsm_fail(err, TSM_USAGE, "SQL: give one statement; WITH names the steps of a longer question")
+                : TSM_OK;
 }
 
 tsm_status tsm_statement_prepare(tsm_statement *s, const char *sql, tsm_error *err)
@@ -132,8 +136,7 @@ tsm_status tsm_statement_prepare(tsm_statement *s, const char *sql, tsm_error *e
         return explain(s, code, sql, err);
     if (!s->prepared)
         return tsm_fail(err, TSM_USAGE, "SQL: the statement is empty");
-    if (holds_more(s->connection, rest))
-        return tsm_fail(err, TSM_USAGE, "SQL: give one statement; WITH names the steps of a longer question");
+    TSM_TRY(refuse_more(s->connection, rest, err));
     if (!sqlite3_stmt_readonly(s->prepared) || sqlite3_column_count(s->prepared) == 0)
         return refuse_writing(err);
     if (sqlite3_bind_parameter_count(s->prepared) > 0)

@@ -102,6 +102,26 @@ TSM_TEST(a_failed_export_changes_nothing)
     assert_true(tsm_str_equal(tsm_test_read(export), before));
 }
 
+TSM_TEST(an_argument_without_a_value_is_not_given_one)
+{
+    const char *export = edited("UPDATE args SET value = NULL WHERE key = 'big'");
+    tsm_test_run run = tsm_test_cli("query", "--format=csv", "SELECT count(*) FROM args WHERE key = 'big'", export);
+    assert_string_equal(rows_of(run), "0\n");
+    tsm_assert_contains(run.err, "1 argument in the export is not valid");
+}
+
+/* A limit on the size of files stands in for the disk. */
+TSM_TEST(a_full_disk_leaves_the_old_export_and_no_other_file)
+{
+    const char *place = tsm_test_path("full");
+    tsm_test_run run =
+        tsm_test_shell("mkdir %s; cd %s; echo old >a.sqlite; ulimit -f 8; TMPDIR=. $TRACESUM convert %s -o a.sqlite",
+                       place, place, sample_trace("a.json"));
+    assert_int_equal(run.exit_code, 1);
+    tsm_assert_contains(run.err, "cannot build the database in . (TMPDIR): File too large");
+    assert_string_equal(tsm_test_shell("cd %s; ls -A; cat a.sqlite", place).out, "a.sqlite\nold\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -112,6 +132,8 @@ int main(void)
         cmocka_unit_test(a_stored_export_of_version_1_opens),
         cmocka_unit_test(a_newer_or_damaged_export_is_named),
         cmocka_unit_test(a_failed_export_changes_nothing),
+        cmocka_unit_test(an_argument_without_a_value_is_not_given_one),
+        cmocka_unit_test(a_full_disk_leaves_the_old_export_and_no_other_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
