@@ -38,7 +38,8 @@ typedef struct {
     tsm_request *request;
     bool anchored;
     const tsm_rec_survey *survey;
-    device_tally *tallies; /* One for each of the survey's devices. */
+    device_tally *tallies;    /* One for each of the survey's devices. */
+    tsm_waits *process_waits; /* By the process's track. */
 } clocks_question;
 
 /* The place of the device behind a queue, or TSM_ABSENT. */
@@ -68,13 +69,15 @@ static tsm_status take_wait(void *question, const tsm_rec_record *record, tsm_er
     if (!blocked && !tsm_str_is(call, "clFinish") && !tsm_str_is(call, "clWaitForEvents"))
         return TSM_OK;
     uint64_t returned = blocked ? record->command.times.after : record->span.end;
+    if (returned == 0 || !tsm_rec_is_time(returned))
+        return TSM_OK;
     uint64_t device = device_behind(q->survey, blocked ? record->command.queue : record->span.queue);
-    /* A wait that names no queue may be for any device. */
-    for (size_t i = 0; i < q->survey->devices.count && returned != 0 && tsm_rec_is_time(returned); i++) {
-        if ((device == i || device == TSM_ABSENT) && !tsm_anchors_add_wait(&q->tallies[i].anchors, (int64_t)returned))
-            return tsm_fail_memory(err);
-    }
-    return TSM_OK;
+    uint64_t thread =
+        tsm_rec_meaning(q->survey, TSM_REC_THREAD, blocked ? record->command.thread : record->span.thread);
+    /* A wait that names no queue may be for any device of its process. */
+    uint32_t process = thread == TSM_ABSENT ? 0 : q->survey->trace->tracks.items[thread].parent;
+    tsm_waits *waits = device == TSM_ABSENT ? &q->process_waits[process] : &q->tallies[device].anchors.own;
+    return tsm_waits_add(waits, (int64_t)returned) ? TSM_OK : tsm_fail_memory(err);
 }
 
 /* A callback can come after the wait has returned, so in a recording the fit tells which wait was a command's. */
@@ -83,7 +86,7 @@ static bool find_completion(const clocks_question *q, size_t device, const tsm_s
     const tsm_clock *clock = &q->survey->devices.items[device].fit.clock;
     int64_t end;
     *done = stamps->seen;
-    if (q->tallies[device].anchors.waits.count > 0 && clock->knots.count > 0 &&
+    if (tsm_anchors_have_waits(&q->tallies[device].anchors) && clock->knots.count > 0 &&
         tsm_clock_to_host(clock, stamps->end, &end))
         *done = TSM_MIN(*done, end);
     return tsm_stamps_have_run(stamps) && *done != TSM_NEVER_SEEN;
@@ -198,7 +201,12 @@ static tsm_status read_trace(void *question, tsm_subject *subject, tsm_error *er
     if (q->survey->queues.count == 0)
         return tsm_fail(err, TSM_NOT_APPLICABLE, "%s: it holds no commands, so there is no clock to fit", path);
     q->tallies = calloc(q->survey->devices.count, sizeof *q->tallies);
-    return q->tallies ? TSM_OK : tsm_fail_memory(err);
+    q->process_waits = calloc(subject->source.trace->tracks.count, sizeof *q->process_waits);
+    if (!q->tallies || !q->process_waits)
+        return tsm_fail_memory(err);
+    for (size_t i = 0; i < q->survey->devices.count; i++)
+        q->tallies[i].anchors.shared = &q->process_waits[q->survey->devices.items[i].process];
+    return TSM_OK;
 }
 
 static tsm_status add_rows(clocks_question *q, const tsm_source *source, tsm_error *err)
@@ -223,8 +231,12 @@ static void release_trace(void *question)
     clocks_question *q = question;
     for (size_t i = 0; q->tallies && i < q->survey->devices.count; i++)
         tsm_anchors_free(&q->tallies[i].anchors);
+    for (size_t i = 0; q->process_waits && i < q->survey->trace->tracks.count; i++)
+        tsm_waits_free(&q->process_waits[i]);
     free(q->tallies);
+    free(q->process_waits);
     q->tallies = NULL;
+    q->process_waits = NULL;
 }
 
 static tsm_status answer(tsm_request *request, tsm_error *err)

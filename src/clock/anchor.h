@@ -6,15 +6,27 @@
 #include "base/map.h"
 #include "clock/clock.h"
 
-/* For one device. Zeroed is empty. Give it all the waits, then all the commands, and only then ask.
- * Functions that add give false when out of memory. */
+/* When waits returned. Zeroed is empty. Functions that add give false when out of memory. */
 typedef struct {
-    TSM_VEC(int64_t) waits;
+    TSM_VEC(int64_t) returns;
     bool sorted;
+} tsm_waits;
+
+/* For one device. Zeroed apart from `shared`. Give it all the waits, then all the commands, and only then ask. */
+typedef struct {
+    tsm_waits own;
+    tsm_waits *shared; /* Those that may be for any of several devices. */
     tsm_map last_ends; /* By the return of the wait. */
 } tsm_anchors;
 
-bool tsm_anchors_add_wait(tsm_anchors *anchors, int64_t returned);
+bool tsm_waits_add(tsm_waits *waits, int64_t returned);
+void tsm_waits_free(tsm_waits *waits);
+
+static inline bool tsm_anchors_have_waits(const tsm_anchors *anchors)
+{
+    return anchors->own.returns.count > 0 || anchors->shared->returns.count > 0;
+}
+
 /* `done` is a host time by which the command had completed. With no wait after that, it stands for the wait. */
 bool tsm_anchors_add_command(tsm_anchors *anchors, int64_t done, uint64_t end);
 /* The anchor of a command that was added. */

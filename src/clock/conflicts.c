@@ -4,6 +4,7 @@
 #include "base/sort.h"
 
 #include <math.h>
+#include <string.h>
 
 static bool is_left_of(const tsm_point *a, const tsm_point *b)
 {
@@ -57,6 +58,8 @@ static bool conflict(const tsm_point *a, const tsm_point *b, tsm_slopes allowed)
 }
 
 enum { DROPPED = -1 };
+/* A vote compares every pair, so past the first number it is held among neighbours only. */
+enum { MOST_VOTERS = 8192, NEIGHBOURS = 1024 };
 
 static void drop_worst_first(const tsm_points *bounds, tsm_slopes allowed, long *conflicts)
 {
@@ -74,7 +77,7 @@ static void drop_worst_first(const tsm_points *bounds, tsm_slopes allowed, long 
     }
 }
 
-bool tsm_drop_conflicts(tsm_points *bounds, tsm_slopes allowed)
+static bool vote(tsm_points *bounds, tsm_slopes allowed)
 {
     if (bounds->count == 0 || tsm_corridor_room(bounds, allowed) >= 0)
         return true;
@@ -96,6 +99,40 @@ bool tsm_drop_conflicts(tsm_points *bounds, tsm_slopes allowed)
     }
     bounds->count = kept;
     free(conflicts);
+    return true;
+}
+
+/* Keeps each bound that agrees with those kept before it. */
+static void keep_earliest(tsm_points *bounds, tsm_slopes allowed)
+{
+    const tsm_point *tightest[TSM_SIDES] = {NULL, NULL};
+    size_t kept = 0;
+    for (size_t i = 0; i < bounds->count; i++) {
+        tsm_point bound = bounds->items[i];
+        if (tightest[!bound.side] && conflict(tightest[!bound.side], &bound, allowed))
+            continue;
+        bounds->items[kept] = bound;
+        if (!tightest[bound.side] || !implies(tightest[bound.side], &bound, allowed))
+            tightest[bound.side] = &bounds->items[kept];
+        kept++;
+    }
+    bounds->count = kept;
+}
+
+bool tsm_drop_conflicts(tsm_points *bounds, tsm_slopes allowed)
+{
+    if (bounds->count <= MOST_VOTERS)
+        return vote(bounds, allowed);
+    size_t kept = 0;
+    for (size_t first = 0; first < bounds->count; first += NEIGHBOURS) {
+        tsm_points part = {.items = bounds->items + first, .count = TSM_MIN(bounds->count - first, NEIGHBOURS)};
+        if (!vote(&part, allowed))
+            return false;
+        memmove(bounds->items + kept, part.items, part.count * sizeof *part.items);
+        kept += part.count;
+    }
+    bounds->count = kept;
+    keep_earliest(bounds, allowed);
     return true;
 }
 

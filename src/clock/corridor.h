@@ -57,7 +57,7 @@ bool tsm_fit_path(const tsm_points *bounds, tsm_slopes allowed, double from, dou
 double tsm_path_clearance(const tsm_points *path, const tsm_points *bounds, tsm_side side);
 double tsm_path_slope_spread(const tsm_points *path);
 /* How far to the `side` of the path the truth can lie, if its slope stays near the path's slopes. */
-double tsm_path_doubt(const tsm_points *path, const tsm_points *bounds, tsm_side side);
+bool tsm_path_doubt(const tsm_points *path, const tsm_points *bounds, tsm_side side, double *doubt);
 
 /* conflicts.c */
 /* The least height between the sides for a path of these slopes. Negative room means that the bounds conflict. */

@@ -46,15 +46,19 @@ static tsm_point point_of(const tsm_fitter *f, bound b)
     return (tsm_point){(double)x, (double)((tsm_i128)b.pair.host - f->origin.host - x), b.side};
 }
 
+static bool is_refuted(const tsm_fitter *f, tsm_point point)
+{
+    const tsm_points *facing = &f->witnesses[!point.side];
+    if (facing->count == 0)
+        return false;
+    double limit = tsm_limit_at(facing, f->allowed, point.x);
+    return point.side == TSM_LOWER ? point.y > limit : point.y < limit;
+}
+
 static bool is_contradicted(const tsm_fitter *f, const bound_set *set)
 {
     for (size_t i = 0; i < set->count; i++) {
-        const tsm_points *facing = &f->witnesses[!set->items[i].side];
-        if (facing->count == 0)
-            continue;
-        tsm_point point = point_of(f, set->items[i]);
-        double limit = tsm_limit_at(facing, f->allowed, point.x);
-        if (point.side == TSM_LOWER ? point.y > limit : point.y < limit)
+        if (f->witnesses[!set->items[i].side].count > 0 && is_refuted(f, point_of(f, set->items[i])))
             return true;
     }
     return false;
@@ -195,16 +199,34 @@ static bool choose_view(tsm_fitter *f)
     return ok && find_step(f);
 }
 
-/* Hulls gather the wrong bounds, so the sample votes as well. In the first round they also hold QUEUED stamps. */
+static bool elect_witnesses(tsm_fitter *f, tsm_points *points)
+{
+    return tsm_drop_conflicts(points, f->allowed) &&
+           tsm_tightest_bounds(points, f->allowed, TSM_LOWER, &f->witnesses[TSM_LOWER]) &&
+           tsm_tightest_bounds(points, f->allowed, TSM_UPPER, &f->witnesses[TSM_UPPER]);
+}
+
+static void drop_refuted(const tsm_fitter *f, tsm_points *points)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < points->count; i++) {
+        if (!is_refuted(f, points->items[i]))
+            points->items[kept++] = points->items[i];
+    }
+    points->count = kept;
+}
+
+/* Hulls gather the wrong bounds, enough to outvote the right ones, so the sample votes first. In the first round they
+ * also hold QUEUED stamps. */
 static bool choose_witnesses(tsm_fitter *f)
 {
     tsm_points points = {0};
     bool use_queued = !f->clock.queued_unusable;
-    bool ok = add_sampled_bounds(f, use_queued, &points) &&
-              ((f->round == 0 && !use_queued) || add_kept_bounds(f, &points)) &&
-              tsm_drop_conflicts(&points, f->allowed) &&
-              tsm_tightest_bounds(&points, f->allowed, TSM_LOWER, &f->witnesses[TSM_LOWER]) &&
-              tsm_tightest_bounds(&points, f->allowed, TSM_UPPER, &f->witnesses[TSM_UPPER]);
+    bool ok = add_sampled_bounds(f, use_queued, &points) && elect_witnesses(f, &points);
+    if (ok && (f->round > 0 || use_queued) && (ok = add_kept_bounds(f, &points))) {
+        drop_refuted(f, &points);
+        ok = elect_witnesses(f, &points);
+    }
     tsm_vec_free(&points);
     f->missed[TSM_LOWER].count = f->missed[TSM_UPPER].count = f->clock.knots.count = 0;
     return ok;
@@ -286,13 +308,14 @@ static bool adopt_path(tsm_fitter *f, const tsm_points *bounds)
 {
     tsm_point ends[2];
     tsm_points path = {0};
+    double doubt[TSM_SIDES];
     find_ends(f, ends);
     bool ok = tsm_fit_path(bounds, f->allowed, ends[0].x, ends[1].x, &path);
     if (ok && may_give_up_queued(f) && follows_noise(f, &path))
         ok = give_up_queued(f);
     else if (ok)
-        ok = adopt(f, &path, bounds,
-                   (double[]){tsm_path_doubt(&path, bounds, TSM_LOWER), tsm_path_doubt(&path, bounds, TSM_UPPER)});
+        ok = tsm_path_doubt(&path, bounds, TSM_LOWER, &doubt[TSM_LOWER]) &&
+             tsm_path_doubt(&path, bounds, TSM_UPPER, &doubt[TSM_UPPER]) && adopt(f, &path, bounds, doubt);
     tsm_vec_free(&path);
     return ok;
 }

@@ -2,7 +2,7 @@
 
 #include "base/sort.h"
 
-enum { MOST_SLICES = 1024, LEAST_BATCH = 4096 };
+enum { MOST_SLICES = 1024, MOST_IN_A_SLICE = 64, LEAST_BATCH = 4096 };
 
 static bool stamped_earlier(const tsm_clock_pair *a, const tsm_clock_pair *b)
 {
@@ -32,6 +32,22 @@ static bool is_implied(tsm_side side, tsm_clock_pair a, tsm_clock_pair b, tsm_cl
     return side == TSM_LOWER ? own <= chord : own >= chord;
 }
 
+/* Bounds with any noise in them leave a dozen or two on a slice's hull. Those on a perfect curve all stay, and then
+ * some of them describe it as well. */
+static void thin_out(tsm_hull *hull)
+{
+    tsm_clock_pair *bounds = hull->bounds.items;
+    size_t kept = 0;
+    for (size_t first = 0, end = 0; first < hull->bounds.count; first = end) {
+        while (end < hull->bounds.count && share_slice(hull, bounds[first], bounds[end]))
+            end++;
+        for (size_t i = first; i < end - 1; i += (end - first + MOST_IN_A_SLICE - 1) / MOST_IN_A_SLICE)
+            bounds[kept++] = bounds[i];
+        bounds[kept++] = bounds[end - 1];
+    }
+    hull->bounds.count = kept;
+}
+
 bool tsm_hull_settle(tsm_hull *hull)
 {
     tsm_clock_pair *bounds = hull->bounds.items;
@@ -51,7 +67,9 @@ bool tsm_hull_settle(tsm_hull *hull)
             kept--;
         bounds[kept++] = next;
     }
-    hull->bounds.count = hull->settled = kept;
+    hull->bounds.count = kept;
+    thin_out(hull);
+    hull->settled = hull->bounds.count;
     return true;
 }
 

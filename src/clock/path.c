@@ -215,12 +215,13 @@ double tsm_path_slope_spread(const tsm_points *path)
     return seen.most - seen.least;
 }
 
-double tsm_path_doubt(const tsm_points *path, const tsm_points *bounds, tsm_side side)
+bool tsm_path_doubt(const tsm_points *path, const tsm_points *bounds, tsm_side side, double *doubt)
 {
     /* Each bound confines the truth to a cone about the path. The doubt peaks where neighbouring cones meet. */
     tsm_points gaps = {0}, tightest = {0};
     /* A taut string understates how much the rate varies. */
-    double rate = 2 * tsm_path_slope_spread(path), doubt = INFINITY;
+    double rate = 2 * tsm_path_slope_spread(path);
+    *doubt = INFINITY;
     tsm_slopes parting = {-rate, rate};
     bool whole = true;
     for (size_t i = 0, piece = 0; whole && i < bounds->count; i++) {
@@ -229,13 +230,14 @@ double tsm_path_doubt(const tsm_points *path, const tsm_points *bounds, tsm_side
             whole = tsm_vec_push(
                 &gaps, (tsm_point){bound->x, clearance_of(bound, height_of(path, &piece, bound->x)), TSM_UPPER});
     }
-    if (whole && tsm_tightest_bounds(&gaps, parting, TSM_UPPER, &tightest) && tightest.count > 0) {
-        doubt = fmax(tsm_limit_at(&tightest, parting, path->items[0].x),
-                     tsm_limit_at(&tightest, parting, tsm_vec_last(path)->x));
+    whole = whole && tsm_tightest_bounds(&gaps, parting, TSM_UPPER, &tightest);
+    if (whole && tightest.count > 0) {
+        *doubt = fmax(tsm_limit_at(&tightest, parting, path->items[0].x),
+                      tsm_limit_at(&tightest, parting, tsm_vec_last(path)->x));
         for (const tsm_point *cone = tightest.items; cone != tsm_vec_last(&tightest); cone++)
-            doubt = fmax(doubt, (cone[0].y + cone[1].y + rate * (cone[1].x - cone[0].x)) / 2);
+            *doubt = fmax(*doubt, (cone[0].y + cone[1].y + rate * (cone[1].x - cone[0].x)) / 2);
     }
     tsm_vec_free(&gaps);
     tsm_vec_free(&tightest);
-    return doubt;
+    return whole;
 }

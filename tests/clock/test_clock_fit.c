@@ -201,6 +201,50 @@ TSM_TEST(wrong_commands_are_counted_and_do_not_move_the_others)
     tsm_fitter_free(&f);
 }
 
+TSM_TEST(a_long_run_of_wrong_commands_cannot_outvote_the_rest)
+{
+    scene s = busy;
+    s.count = MOST_COMMANDS;
+    play(s);
+    for (size_t i = 1; i < s.count; i += 40) {
+        uint64_t shift = (uint64_t)((i % 80 == 1 ? 1 : -1) * (50000000 + up_to(&s, 1000000)));
+        tsm_stamps *c = &commands[i];
+        *c = (tsm_stamps){c->queued + shift, c->submit + shift, c->start + shift, c->end + shift,
+                          c->before,         c->after,          c->seen};
+    }
+    tsm_fitter f = fit(s.count);
+    assert_int_equal(f.contradicted, s.count / 40);
+    assert_in_range(check_truth(&f.clock, s, 0, 40), 0, 200);
+    tsm_fitter_free(&f);
+}
+
+TSM_TEST(bounds_on_a_perfect_curve_are_thinned_out)
+{
+    enum { COUNT = 300000 };
+    tsm_hull hull = {.side = TSM_UPPER};
+    for (int64_t i = 1; i <= COUNT; i++)
+        assert_true(tsm_hull_add(&hull, (tsm_clock_pair){(uint64_t)i << 32, (i << 32) + i * i}));
+    assert_true(tsm_hull_settle(&hull));
+    assert_in_range(hull.bounds.count, 512 * 16, 1024 * 65);
+    assert_int_equal(hull.bounds.items[0].device >> 32, 1);
+    assert_int_equal(tsm_vec_last(&hull.bounds)->device >> 32, COUNT);
+    tsm_vec_free(&hull.bounds);
+}
+
+TSM_TEST(a_large_vote_leaves_no_conflict)
+{
+    enum { COUNT = 20000 };
+    const tsm_slopes level = {0, 0};
+    tsm_points bounds = {0};
+    /* One upper bound is too low, and the end of the corridor lies above the rest. */
+    for (int i = 0; i < COUNT; i++)
+        assert_true(tsm_vec_push(&bounds, (tsm_point){i, i == 7 ? -5 : i % 2 + 10 * (i >= COUNT - 1568), i % 2}));
+    assert_true(tsm_drop_conflicts(&bounds, level));
+    assert_true(tsm_corridor_room(&bounds, level) == 1);
+    assert_int_equal(bounds.count, COUNT - 1 - 1568 / 2);
+    tsm_vec_free(&bounds);
+}
+
 TSM_TEST(unusable_queued_stamps_are_left_out)
 {
     enum { ZERO, OTHER_CLOCK, AT_START, COARSE, CONSTANT, FAULTS };
@@ -263,6 +307,9 @@ int main(void)
         cmocka_unit_test(stamps_that_are_all_the_same_hide_the_step_and_so_the_uncertainty),
         cmocka_unit_test(the_step_is_found_even_if_it_is_no_whole_number),
         cmocka_unit_test(wrong_commands_are_counted_and_do_not_move_the_others),
+        cmocka_unit_test(a_long_run_of_wrong_commands_cannot_outvote_the_rest),
+        cmocka_unit_test(bounds_on_a_perfect_curve_are_thinned_out),
+        cmocka_unit_test(a_large_vote_leaves_no_conflict),
         cmocka_unit_test(unusable_queued_stamps_are_left_out),
         cmocka_unit_test(ticks_that_the_driver_scales_wrongly_are_followed),
         cmocka_unit_test(any_stamps_give_a_clock_that_never_runs_backwards),

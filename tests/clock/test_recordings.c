@@ -251,6 +251,59 @@ TSM_TEST(a_table_of_stamps_is_read_by_its_column_names)
     assert_string_equal(tsm_test_columns(run.out, "queued,end"), "1350,1600\n");
 }
 
+#define STAMP_HEADER "host_before,host_after,dev_queued,dev_submit,dev_start,dev_end"
+
+TSM_TEST(a_table_of_stamps_is_read_as_spreadsheets_save_it)
+{
+    static const char *const forms[] = {
+        "\xEF\xBB\xBF" STAMP_HEADER "\r\n1049,1050,9050,9100,9201,9300\r\n",
+        STAMP_HEADER "\r1049,1050,9050,9100,9201,9300\r",
+        "Run 7, on the \"big\" board\n\n" STAMP_HEADER "\n1049.0,1050.0,9050,9100,9201,\"9300,00\"\n,,,,,\n",
+        "sep=;\nHost_Before;host_after;dev_queued;dev_submit;dev_start;dev_end\n1049,0;1050;9050;9100;9201;9300\n",
+        "host_before\thost_after\tdev_queued\tdev_submit\tdev_start\tdev_"
+        "end\tname\n1049\t1050\t9050\t9100\t9201\t9300\t\n"};
+    for (size_t i = 0; i < TSM_COUNT(forms); i++)
+        assert_string_equal(
+            tsm_test_columns(tsm_test_csv("clocks", "--stamps", tsm_test_file("t.csv", forms[i])), "queued,start,end"),
+            "1050,1201,1300\n");
+}
+
+TSM_TEST(a_table_that_cannot_be_trusted_is_refused_with_the_cause)
+{
+    static const char *const cases[][2] = {
+        {STAMP_HEADER "\n1,2,7.86999E+12,4,5,6\n", "at line 2, the row has a stamp with a fraction, an exponent"},
+        {STAMP_HEADER "\n1,2,9.000,4,5,6\n", "grouped digits"},
+        {STAMP_HEADER "\n1,2,9007199254740994.0,4,5,6\n", "a fraction"},
+        {STAMP_HEADER "\n18446744073709551615,2,3,4,5,6\n", "not a whole number"},
+        {STAMP_HEADER ",dev_end\n1,2,3,4,5,6,7\n", "more than one column dev_end"},
+        {"host_before,host_after,dev_start,dev_end\n1,2,3,4\n",
+         "line 1: the table of stamps has no column dev_queued"}};
+    for (size_t i = 0; i < TSM_COUNT(cases); i++)
+        tsm_assert_refused(tsm_test_cli("stats", tsm_test_file("t.csv", cases[i][0])), 1, cases[i][1]);
+    tsm_assert_refused(tsm_test_cli("stats", tsm_test_file("t.csv", tsm_test_printf(STAMP_HEADER "\n%70000d\n", 1))), 1,
+                       "line 2 passes the limit of 64 KiB");
+}
+
+TSM_TEST(an_id_keeps_its_first_meaning)
+{
+    tsm_buf file = small_run();
+    add_string(&file, GEMM, "other");
+    tsm_test_run run = tsm_test_cli("stats", "--kind=kernel", "--format=csv", save(&file));
+    assert_string_equal(tsm_test_columns(run.out, "name"), "gemm\n");
+    tsm_assert_contains(run.err, "1 record defines an id that already has a meaning");
+}
+
+TSM_TEST(another_process_does_not_wait_for_this_ones_commands)
+{
+    enum { OTHER_PROCESS = 20, OTHER_THREAD };
+    tsm_buf file = small_run();
+    ADD(&file, TSM_REC_PROCESS, (tsm_rec_process){.id = OTHER_PROCESS, .pid = 50});
+    ADD(&file, TSM_REC_THREAD, (tsm_rec_thread){.id = OTHER_THREAD, .process = OTHER_PROCESS, .tid = 50});
+    ADD(&file, TSM_REC_CALL, (tsm_rec_span){.thread = OTHER_THREAD, .name = FINISH, .begin = 9000, .end = 15000});
+    assert_string_equal(tsm_test_columns(tsm_test_csv("clocks", "--stamps", "--method=anchor", save(&file)), "end"),
+                        "20000\n30000\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -263,6 +316,10 @@ int main(void)
         cmocka_unit_test(damage_anywhere_gives_an_answer_or_a_reason),
         cmocka_unit_test(a_stored_recording_of_version_1_keeps_its_figures),
         cmocka_unit_test(a_table_of_stamps_is_read_by_its_column_names),
+        cmocka_unit_test(a_table_of_stamps_is_read_as_spreadsheets_save_it),
+        cmocka_unit_test(a_table_that_cannot_be_trusted_is_refused_with_the_cause),
+        cmocka_unit_test(an_id_keeps_its_first_meaning),
+        cmocka_unit_test(another_process_does_not_wait_for_this_ones_commands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,10 +59,11 @@ static uint32_t add_track(tsm_trace *trace, uint32_t parent, tsm_track_type type
 
 static void define_device(tsm_rec_survey *s, const tsm_rec_device *record)
 {
-    tsm_rec_seen_device device = {.index = record->index, .name = meaning_or_none(s, TSM_REC_STRING, record->name)};
+    tsm_rec_seen_device device = {.index = record->index,
+                                  .name = meaning_or_none(s, TSM_REC_STRING, record->name),
+                                  .process = meaning_or_none(s, TSM_REC_PROCESS, record->process)};
     int64_t pid = 0;
-    uint32_t process = meaning_or_none(s, TSM_REC_PROCESS, record->process);
-    if (tsm_parse_int(tsm_trace_text(s->trace, s->trace->tracks.items[process].id), &pid))
+    if (tsm_parse_int(tsm_trace_text(s->trace, s->trace->tracks.items[device.process].id), &pid))
         device.pid = (uint32_t)pid;
     device.track = add_track(s->trace, 0, TSM_TRACK_DEVICE, record->index, device.name);
     if (record->resolution_ns <= COARSEST_RESOLUTION)
@@ -108,7 +109,14 @@ static void see_clocks(tsm_rec_survey *s, const tsm_rec_clocks *clocks)
 
 static void take_definition(tsm_rec_survey *s, const tsm_rec_record *r)
 {
+    static const tsm_problem_type repeated = {TSM_LOST, "record defines an id that already has a meaning",
+                                              "records define an id that already has a meaning"};
     tsm_trace *trace = s->trace;
+    /* Every record that defines an id has it in the same place. */
+    if (r->head.type <= TSM_REC_QUEUE && tsm_rec_meaning(s, r->head.type, r->string.id) != TSM_ABSENT) {
+        tsm_problems_count(&trace->problems, &repeated, 1, r->place);
+        return;
+    }
     switch (r->head.type) {
     case TSM_REC_STRING:
         define(s, TSM_REC_STRING, r->string.id, tsm_trace_string(trace, r->text));

@@ -8,7 +8,8 @@
 
 /* As one process sees it. */
 typedef struct {
-    uint32_t index, pid, name, track;
+    uint32_t index, pid, name;
+    uint32_t track, process; /* Its own track, and its process's. */
     uint64_t timers;
     tsm_fitter fit;
     tsm_fitter timed_fit; /* A trial that also takes the driver's own pairs of clock readings. */
