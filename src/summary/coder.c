@@ -47,6 +47,16 @@ uint64_t tsm_code_count(tsm_coder *c, uint64_t value)
     return tsm_code_up_to(c, value, INT64_MAX);
 }
 
+uint64_t tsm_code_length(tsm_coder *c, uint64_t length)
+{
+    length = tsm_code_count(c, length);
+    /* An item takes at least a byte. */
+    if (!c->out && length > c->in.size)
+        return (uint64_t)refuse(c);
+    c->too_long |= length > TSM_LONGEST_LIST;
+    return c->too_long ? (uint64_t)refuse(c) : length;
+}
+
 int64_t tsm_code_amount(tsm_coder *c, int64_t value)
 {
     return (int64_t)tsm_code_count(c, (uint64_t)value);

@@ -18,6 +18,8 @@ enum {
     TRAILER_SIZE = 2 * WORD,
     WINDOW_LOG = 22,
     STEP = 64 * 1024,
+    LARGEST_RECORD_MIB = 1000,
+    MOST_RECORDS = 10000000,
 };
 
 struct tsm_summary_writer {
@@ -63,6 +65,16 @@ static uint64_t word_at(const char *bytes)
     return value;
 }
 
+/* Writing keeps to them too, so that no summary is made that cannot be read. */
+static tsm_status check_limits(uint64_t records, uint64_t record_size, tsm_error *err)
+{
+    if (records > MOST_RECORDS)
+        return tsm_fail(err, TSM_LIMIT, "the summary passes the limit of %d traces", MOST_RECORDS);
+    if (record_size > (uint64_t)LARGEST_RECORD_MIB << 20)
+        return tsm_fail(err, TSM_LIMIT, "a trace's summary passes the limit of %d MiB", LARGEST_RECORD_MIB);
+    return TSM_OK;
+}
+
 tsm_status tsm_summary_writer_open(const char *path, tsm_summary_writer **out, tsm_error *err)
 {
     tsm_summary_writer *w = calloc(1, sizeof *w);
@@ -104,7 +116,7 @@ static tsm_status compress(tsm_summary_writer *w, tsm_str bytes, bool last, tsm_
 tsm_status tsm_summary_writer_add(tsm_summary_writer *w, tsm_str record, tsm_error *err)
 {
     char size[WORD];
-    w->records++;
+    TSM_TRY(check_limits(++w->records, record.size, err));
     TSM_TRY(compress(w, put_word(size, record.size), false, err));
     return compress(w, record, false, err);
 }
@@ -163,6 +175,7 @@ static tsm_status load(tsm_summary *s, tsm_input *input, tsm_error *err)
     TSM_TRY(read_whole(input, &s->file, err));
     TSM_TRY(check(tsm_buf_str(&s->file), err));
     s->records = word_at(s->file.data + s->file.size - TRAILER_SIZE);
+    TSM_TRY(check_limits(s->records, 0, err));
     s->packed = (ZSTD_inBuffer){s->file.data, s->file.size - TRAILER_SIZE, HEADER_SIZE};
     if (!(s->zstd = ZSTD_createDCtx()) ||
         ZSTD_isError(ZSTD_DCtx_setParameter(s->zstd, ZSTD_d_windowLogMax, WINDOW_LOG)))
@@ -210,6 +223,7 @@ tsm_status tsm_summary_next(tsm_summary *s, tsm_str *record, tsm_error *err)
     if (s->record.size < WORD)
         return tsm_fail_malformed_summary(err);
     uint64_t size = word_at(s->record.data);
+    TSM_TRY(check_limits(0, size, err));
     TSM_TRY(decompress(s, size, err));
     bool last = ++s->given == s->records;
     if (last) /* One byte more finds either the frame's end or a record that was not counted. */

@@ -4,12 +4,26 @@
 #include "summary/container.h"
 #include "summary/tally_layout.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 enum { LARGEST_TIME_SCALE = 9 };
 
 typedef struct {
     tsm_coder coder;
     tsm_trace *trace;
+    uint64_t fingerprint;
 } layout;
+
+/* It is a sum, so the order of the sites does not matter, nor how a name's spans are shared among them. */
+uint64_t tsm_fingerprint_of(tsm_kind kind, tsm_str name, const tsm_tally *tally)
+{
+    const uint64_t figures[] = {tally->count, tally->unfinished, (uint64_t)tally->sum, (uint64_t)tally->squares};
+    uint64_t sum = 0, weight = XXH3_64bits_withSeed(name.data, name.size, kind);
+    for (size_t i = 0; i < TSM_COUNT(figures); i++, weight = XXH3_64bits(&weight, sizeof weight))
+        sum += (weight | 1) * figures[i];
+    return sum;
+}
 
 static uint32_t code_string(layout *l, uint32_t id)
 {
@@ -36,6 +50,8 @@ static void code_site(layout *l, tsm_digest_site *kept)
     if (!c->out)
         kept->site = tsm_trace_site(l->trace, site);
     tsm_code_tally(c, &kept->tally);
+    if (!c->out)
+        l->fingerprint += tsm_fingerprint_of(site.kind, tsm_trace_text(l->trace, kept->stored_name), &kept->tally);
 }
 
 static void code_counts(tsm_coder *c, uint64_t *const *counts, size_t count)
@@ -89,7 +105,7 @@ static void code_marker(layout *l, tsm_range_row *row)
 static void code_problems(tsm_coder *c, tsm_problems *problems)
 {
     tsm_buf words = {0};
-    for (uint64_t i = 0, count = tsm_code_count(c, problems->list.count); i < count && tsm_coder_is_sound(c);
+    for (uint64_t i = 0, count = tsm_code_length(c, problems->list.count); i < count && tsm_coder_is_sound(c);
          i++, words.size = 0) {
         if (c->out)
             tsm_problem_describe(&problems->list.items[i], &words);
@@ -131,6 +147,7 @@ static tsm_status code_digest(layout *l, tsm_digest *d, tsm_error *err)
     for (size_t i = 0; i < TSM_WORKER_CLASSES; i++)
         d->worker_time[i] = tsm_code_amount(c, (int64_t)d->worker_time[i]);
     TSM_CODE_LIST(c, &d->sites, code_site, l);
+    d->fingerprint = l->fingerprint;
     for (size_t i = 0; i < TSM_USAGE_GROUPINGS; i++)
         TSM_CODE_LIST(c, &d->usage[i], code_usage, l);
     for (size_t i = 0; i < TSM_COUNT(d->markers); i++)
@@ -138,20 +155,23 @@ static tsm_status code_digest(layout *l, tsm_digest *d, tsm_error *err)
     TSM_CODE_LIST(c, &d->arrivals, code_arrival, l);
     if (c->out_of_memory || (c->out && c->out->failed))
         return tsm_fail_memory(err);
+    TSM_TRY(tsm_trace_check(l->trace, err));
+    if (c->too_long)
+        return tsm_fail(err, TSM_LIMIT, "a trace's summary passes the limit of %d rows of one kind", TSM_LONGEST_LIST);
     if (c->malformed || c->in.size > 0)
         return c->out ? tsm_fail_total(err) : tsm_fail_malformed_summary(err);
-    return tsm_trace_check(l->trace, err);
+    return TSM_OK;
 }
 
 tsm_status tsm_digest_encode(tsm_digest *digest, tsm_trace *trace, tsm_buf *out, tsm_error *err)
 {
-    return code_digest(&(layout){{.out = out}, trace}, digest, err);
+    return code_digest(&(layout){.coder.out = out, .trace = trace}, digest, err);
 }
 
 tsm_status tsm_digest_decode(tsm_str record, tsm_digest *digest, tsm_trace *trace, tsm_error *err)
 {
     digest->record = record;
-    return code_digest(&(layout){{.in = record}, trace}, digest, err);
+    return code_digest(&(layout){.coder.in = record, .trace = trace}, digest, err);
 }
 
 void tsm_digest_free(tsm_digest *d)

@@ -28,7 +28,8 @@ typedef struct {
     tsm_str record;  /* After decoding: the bytes that it came from, which the texts here borrow. */
     tsm_str options; /* Those that shaped the figures, each with a space before it. */
     tsm_u128 identity;
-    int time_scale; /* As in tsm_pass. */
+    uint64_t fingerprint; /* After decoding: the sum of its sites', under their stored names. */
+    int time_scale;       /* As in tsm_pass. */
     bool has_self, has_steps;
     tsm_problems problems;         /* For encoding; decoding gives them to the trace. Questions count the others. */
     tsm_problems nesting_problems; /* Those that concern only self time. */
@@ -42,6 +43,8 @@ typedef struct {
     tsm_i128 worker_time[TSM_WORKER_CLASSES];
 } tsm_digest;
 
+/* Tells the figures of one site from others. It is never stored. */
+uint64_t tsm_fingerprint_of(tsm_kind kind, tsm_str name, const tsm_tally *tally);
 /* Appends the record. The durations must be finished. */
 TSM_MUST_USE tsm_status tsm_digest_encode(tsm_digest *digest, tsm_trace *trace, tsm_buf *out, tsm_error *err);
 /* Fills an empty digest and a new trace, whose renames apply. Free both even after a failure. */

@@ -4,6 +4,8 @@
 
 #include <sys/stat.h>
 #include <unistd.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 static const char *two_ranks(void)
 {
@@ -199,6 +201,66 @@ TSM_TEST(a_wrong_record_under_a_right_checksum_does_no_harm)
     tsm_buf_free(&record);
 }
 
+/* All that these make have the same first 64 KiB, first time and last time. */
+static const char *look_alike(const char *name, const char *last_event)
+{
+    return tsm_test_kineto(name, tsm_test_printf(TSM_SLICE("all", 1, 0, 90) "%70000s%s", "", last_event), "");
+}
+
+TSM_TEST(traces_that_only_start_alike_are_no_repeats)
+{
+    const char *a = look_alike("a.json", TSM_SLICE("x", 1, 5, 1)),
+               *longer = look_alike("b.json", TSM_SLICE("x", 1, 5, 2)),
+               *renamed = look_alike("c.json", TSM_SLICE("y", 1, 5, 1)), *all = tsm_test_path("all.tsum");
+    const char *summary = summarize("a.tsum", PATHS(a), (tsm_options){.self = true});
+    tsm_test_clean_output(tsm_test_cli("summarize", "--strict", a, longer, renamed, "-o", all));
+    tsm_assert_rows("name,count,total_ns", "all,3,270000\nx,2,3000\ny,1,1000\n", "stats", "--strict", all);
+    tsm_test_csv("stats", "--strict", longer, summary, renamed);
+    tsm_assert_contains(tsm_test_cli("stats", "--rename=x=z", all, a).err, "a.json is the same trace as");
+    tsm_assert_contains(tsm_test_cli("stats", all, summary).err, "so it is counted twice");
+}
+
+TSM_TEST(a_repeat_that_cannot_be_checked_is_not_called_certain)
+{
+    const char *trace = small_trace("small.json"), *summary = summarize("s.tsum", PATHS(trace), PLAIN);
+    const char *part = summarize("part.tsum", PATHS(trace), (tsm_options){.filter = "k"});
+    tsm_assert_contains(tsm_test_cli("stats", summary, part).err, "so it may be counted twice");
+    tsm_assert_contains(tsm_test_shell("cat %s | \"$TRACESUM\" stats %s -", trace, summary).err,
+                        "standard input seems to be the same trace as");
+}
+
+/* One raw block of zstd holds the size of a record, and nothing else. */
+static const char *claiming(uint64_t records, uint64_t record_size)
+{
+    tsm_buf file = {0};
+    tsm_buf_add(&file, TSM_STR("\x89TSUM\r\n\1\x28\xB5\x2F\xFD\x20\x08\x41\0\0"));
+    tsm_buf_add(&file, (tsm_str){(const char *)(uint64_t[]){record_size, records}, 16});
+    tsm_buf_add(&file, (tsm_str){(const char *)&(uint64_t){XXH64(file.data, file.size, 0)}, 8});
+    return tsm_test_write("claims.tsum", tsm_test_keep(&file));
+}
+
+TSM_TEST(claimed_sizes_have_limits)
+{
+    tsm_assert_refused(tsm_test_cli("stats", claiming(10000001, 9)), 1, "the limit of 10000000 traces");
+    tsm_assert_refused(tsm_test_cli("stats", claiming(1, (1000 << 20) + 1)), 1, "the limit of 1000 MiB");
+    tsm_assert_refused(tsm_test_cli("stats", claiming(1, 1000 << 20)), 1, "contradicts its format");
+    /* Seven fields of 0, and then a list of 2^23 problems. */
+    tsm_buf record = {0};
+    tsm_buf_add(&record, TSM_STR("\0\0\0\0\0\0\0\x80\x80\x80\4"));
+    tsm_buf_printf(&record, "%*s", 1 << 23, "");
+    tsm_assert_refused(tsm_test_cli("stats", wrap(tsm_test_keep(&record))), 1, "the limit of 8000000 rows");
+}
+
+TSM_TEST(a_full_disk_leaves_the_old_summary_and_no_other_file)
+{
+    const char *place = tsm_test_path("full");
+    tsm_test_run run =
+        tsm_test_shell("mkdir %s; cd %s; echo old >a.tsum; ulimit -f 1; \"$TRACESUM\" summarize -q %s -o a.tsum", place,
+                       place, two_ranks());
+    tsm_assert_refused(run, 1, "cannot write a.tsum: File too large");
+    assert_string_equal(tsm_test_shell("cd %s; ls -A; cat a.tsum", place).out, "a.tsum\nold\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -212,6 +274,10 @@ int main(void)
         cmocka_unit_test(damaged_or_missing_bytes_are_noticed),
         cmocka_unit_test(a_newer_summary_is_named_even_in_a_folder),
         cmocka_unit_test(a_wrong_record_under_a_right_checksum_does_no_harm),
+        cmocka_unit_test(traces_that_only_start_alike_are_no_repeats),
+        cmocka_unit_test(a_repeat_that_cannot_be_checked_is_not_called_certain),
+        cmocka_unit_test(claimed_sizes_have_limits),
+        cmocka_unit_test(a_full_disk_leaves_the_old_summary_and_no_other_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
