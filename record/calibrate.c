@@ -18,9 +18,11 @@ static bool claim_turn(tsm_queue *queue, tsm_occasion occasion, uint64_t now)
 {
     tsm_device *device = queue->device;
     pthread_mutex_lock(&tsm_objects_lock);
-    bool is_due = now >= device->next_calibration || (occasion == TSM_AT_EDGE && device->calibrations < FREE_EDGES);
-    bool claimed = is_due && device->id && queue->references > 0 && device->commands_pending == 0;
+    bool is_due = now >= device->next_calibration || (occasion != TSM_AFTER_WAIT && device->calibrations < FREE_EDGES);
+    bool claimed =
+        is_due && device->id && queue->references > 0 && !queue->calibrating && device->commands_pending == 0;
     if (claimed) {
+        queue->calibrating = true;
         device->calibrations++;
         device->next_calibration = now + LEAST_PERIOD_NS;
     }
@@ -29,14 +31,14 @@ static bool claim_turn(tsm_queue *queue, tsm_occasion occasion, uint64_t now)
 }
 
 /* Polling sees the end sooner than a wait would, and cannot hang. */
-static bool probe(cl_command_queue own, uint32_t device, uint64_t deadline)
+static bool probe(cl_command_queue queue, uint32_t device, uint64_t deadline)
 {
     cl_event event;
     tsm_rec_probe record = {.device = device, .times.before = tsm_now()};
-    if (tsm_next.clEnqueueMarker(own, &event) != CL_SUCCESS)
+    if (tsm_next.clEnqueueMarker(queue, &event) != CL_SUCCESS)
         return false;
     record.times.after = tsm_now();
-    tsm_next.clFlush(own);
+    tsm_next.clFlush(queue);
     cl_int status;
     while ((status = tsm_event_status(event)) > CL_COMPLETE && tsm_now() < deadline)
         sched_yield();
@@ -48,18 +50,26 @@ static bool probe(cl_command_queue own, uint32_t device, uint64_t deadline)
     return status == CL_COMPLETE;
 }
 
-/* A driver's thread may hold the last marker a little longer, and through it the program's context. */
-static void release_when_unused(cl_command_queue own, uint64_t deadline)
+static cl_uint holders_of(cl_command_queue queue)
 {
-    cl_uint count;
-    while (tsm_next.clGetCommandQueueInfo(own, CL_QUEUE_REFERENCE_COUNT, sizeof count, &count, NULL) == CL_SUCCESS &&
-           count > 1 && tsm_now() < deadline)
+    cl_uint count = 0;
+    tsm_next.clGetCommandQueueInfo(queue, CL_QUEUE_REFERENCE_COUNT, sizeof count, &count, NULL);
+    return count;
+}
+
+static void burst(cl_command_queue queue, uint32_t device)
+{
+    cl_uint holders = holders_of(queue);
+    uint64_t deadline = tsm_now() + PATIENCE_NS;
+    for (int i = 0; i < BURST_MARKERS && probe(queue, device, deadline); i++)
+        continue;
+    /* A driver's thread may hold the last marker a little longer, and through it the program's context. */
+    for (deadline = tsm_now() + PATIENCE_NS; holders_of(queue) > holders && tsm_now() < deadline;)
         sched_yield();
-    tsm_next.clReleaseCommandQueue(own);
 }
 
 /* The queue lasts for one burst, because it holds a reference to the program's context. */
-static void burst(const tsm_queue *queue)
+static void burst_beside(const tsm_queue *queue)
 {
     cl_context context;
     cl_device_id device;
@@ -69,10 +79,8 @@ static void burst(const tsm_queue *queue)
     cl_command_queue own = tsm_next.clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, NULL);
     if (!own)
         return;
-    uint64_t deadline = tsm_now() + PATIENCE_NS;
-    for (int i = 0; i < BURST_MARKERS && probe(own, queue->device->id, deadline); i++)
-        continue;
-    release_when_unused(own, tsm_now() + PATIENCE_NS);
+    burst(own, queue->device->id);
+    tsm_next.clReleaseCommandQueue(own);
 }
 
 static void read_timer(const tsm_device *device)
@@ -93,13 +101,20 @@ void tsm_calibrate(tsm_queue *queue, tsm_occasion occasion)
         return;
     int saved = errno;
     tsm_slot call = tsm_call_begin("tracesum calibration", 0);
-    burst(queue);
+    if (occasion == TSM_AT_RELEASE)
+        burst(queue->handle, queue->device->id);
+    else
+        burst_beside(queue);
     if (queue->device->has_timer)
         read_timer(queue->device);
     tsm_file_put_clocks();
     uint64_t now = tsm_call_end(call, CL_SUCCESS);
     pthread_mutex_lock(&tsm_objects_lock);
     queue->device->next_calibration = now + TSM_MAX((uint64_t)LEAST_PERIOD_NS, (now - began) * PERIOD_PER_COST);
+    bool must_release = queue->release_owed;
+    queue->calibrating = queue->release_owed = false;
     pthread_mutex_unlock(&tsm_objects_lock);
+    if (must_release)
+        tsm_next.clReleaseCommandQueue(queue->handle);
     errno = saved;
 }

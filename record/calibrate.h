@@ -1,11 +1,12 @@
-/* calibrate.h: bounds a device's clock with a burst of markers on a queue of the recorder's own. */
+/* calibrate.h: bounds a device's clock with a burst of markers on a queue that has no other work. */
 #ifndef TSM_RECORD_CALIBRATE_H
 #define TSM_RECORD_CALIBRATE_H
 
 #include "objects.h"
 
 typedef enum {
-    TSM_AT_EDGE,    /* The device's first queue is made, its last is released, or the program ends. */
+    TSM_AT_EDGE,    /* The device's first queue is made, or the program ends. */
+    TSM_AT_RELEASE, /* Of its last queue, perhaps in an event's callback, where no queue may be made. */
     TSM_AFTER_WAIT, /* Only once in a while. */
 } tsm_occasion;
 

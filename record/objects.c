@@ -159,7 +159,9 @@ static tsm_queue *place_for(cl_command_queue handle)
     return newest_queue = queue;
 }
 
-tsm_queue *tsm_queue_add(cl_command_queue handle, cl_device_id device_handle, cl_command_queue_properties asked)
+/* Unless it `is_new`, another thread may have added it meanwhile, and be using it. */
+static tsm_queue *add_queue(cl_command_queue handle, cl_device_id device_handle, cl_command_queue_properties asked,
+                            bool is_new)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_exit);
@@ -168,16 +170,21 @@ tsm_queue *tsm_queue_add(cl_command_queue handle, cl_device_id device_handle, cl
     bool stored = record.device && tsm_file_put(TSM_REC_QUEUE, &record, sizeof record);
     lock();
     tsm_queue *queue = device ? place_for(handle) : NULL;
-    if (queue) {
+    if (queue && (is_new || !queue->device || queue->released)) {
         free(queue->list);
         queue->list = NULL;
-        queue->hides_profiling = queue->hides_list = false;
+        queue->hides_profiling = queue->hides_list = queue->released = false;
         queue->device = device;
         queue->id = stored ? record.id : 0;
         queue->in_order = !(asked & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     }
     unlock();
     return queue;
+}
+
+tsm_queue *tsm_queue_add(cl_command_queue handle, cl_device_id device, cl_command_queue_properties asked)
+{
+    return add_queue(handle, device, asked, true);
 }
 
 tsm_queue *tsm_known_queue(cl_command_queue handle)
@@ -188,10 +195,14 @@ tsm_queue *tsm_known_queue(cl_command_queue handle)
     return queue;
 }
 
-/* One that an extension made is first seen when it is used. */
+/* One that an extension made is first seen when it is used, perhaps under the handle of one that was released. */
 tsm_queue *tsm_queue_of(cl_command_queue handle)
 {
-    tsm_queue *queue = tsm_known_queue(handle);
+    lock();
+    tsm_queue *queue = tsm_look_up(&queues, handle);
+    if (queue && queue->released)
+        queue = NULL;
+    unlock();
     if (queue || !handle)
         return queue;
     int saved = errno;
@@ -199,7 +210,7 @@ tsm_queue *tsm_queue_of(cl_command_queue handle)
     cl_command_queue_properties asked;
     if (tsm_next.clGetCommandQueueInfo(handle, CL_QUEUE_DEVICE, sizeof device, &device, NULL) == CL_SUCCESS &&
         tsm_next.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof asked, &asked, NULL) == CL_SUCCESS)
-        queue = tsm_queue_add(handle, device, asked);
+        queue = add_queue(handle, device, asked, false);
     errno = saved;
     return queue;
 }

@@ -30,6 +30,9 @@ typedef struct tsm_queue {
     struct tsm_queue *older;
     /* Under the lock: */
     size_t references; /* The program's. */
+    bool released;     /* The program has let go of the last, so the driver may give the handle to another queue. */
+    bool calibrating;
+    bool release_owed; /* The last release came during a calibration, which passes it on when it ends. */
     TAILQ_HEAD(, tsm_pending) pending;
 } tsm_queue;
 

@@ -102,6 +102,8 @@ cl_int tsm_hook_clRetainCommandQueue(cl_command_queue handle)
     pthread_mutex_lock(&tsm_objects_lock);
     if (queue && queue->references > 0)
         queue->references++;
+    else if (queue) /* An event led the program back to it. */
+        queue->released = false;
     pthread_mutex_unlock(&tsm_objects_lock);
     return result;
 }
@@ -112,17 +114,20 @@ cl_int tsm_hook_clReleaseCommandQueue(cl_command_queue handle)
     if (!queue)
         return tsm_next.clReleaseCommandQueue(handle);
     pthread_mutex_lock(&tsm_objects_lock);
-    bool is_last = queue->references == 1 && --queue->device->queues_held == 0;
-    if (!is_last && queue->references > 0)
+    bool ends_queue = queue->references == 1, ends_device = ends_queue && --queue->device->queues_held == 0;
+    if (queue->references > 1)
         queue->references--;
     pthread_mutex_unlock(&tsm_objects_lock);
-    if (is_last) {
-        tsm_calibrate(queue, TSM_AT_EDGE);
-        pthread_mutex_lock(&tsm_objects_lock);
-        queue->references = 0;
-        pthread_mutex_unlock(&tsm_objects_lock);
-    }
-    return tsm_next.clReleaseCommandQueue(handle);
+    if (!ends_queue)
+        return tsm_next.clReleaseCommandQueue(handle);
+    if (ends_device)
+        tsm_calibrate(queue, TSM_AT_RELEASE);
+    pthread_mutex_lock(&tsm_objects_lock);
+    queue->references = 0;
+    queue->released = true;
+    bool postponed = queue->release_owed = queue->calibrating;
+    pthread_mutex_unlock(&tsm_objects_lock);
+    return postponed ? CL_SUCCESS : tsm_next.clReleaseCommandQueue(handle);
 }
 
 cl_int tsm_hook_clGetCommandQueueInfo(cl_command_queue handle, cl_uint what, size_t size, void *value, size_t *size_out)

@@ -2,7 +2,7 @@
  * It prints what it can see, so that a run can be compared with and without the recorder. */
 #include <tracesum/range.h>
 
-#include <CL/cl.h>
+#include <CL/cl_icd.h>
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
@@ -200,6 +200,43 @@ static void references(void)
     CHECK_SETTLES(clGetContextInfo, context, CL_CONTEXT_REFERENCE_COUNT, context_count + 1);
 }
 
+static void release_queue(cl_event event, cl_int status, void *done)
+{
+    (void)event, (void)status;
+    CHECK(clReleaseCommandQueue(queue));
+    __atomic_store_n((int *)done, 1, __ATOMIC_RELEASE);
+}
+
+static void release_in_callback(void)
+{
+    static int done;
+    cl_event gate = clCreateUserEvent(context, NULL);
+    CHECK(clSetEventCallback(gate, CL_COMPLETE, release_queue, &done));
+    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+    while (!__atomic_load_n(&done, __ATOMIC_ACQUIRE))
+        usleep(100);
+}
+
+/* Goes round the loader and its layers, as an extension's function does. The allocator soon repeats an address. */
+static void reuse_handles(void)
+{
+    enum { QUEUES = 32 };
+    const cl_icd_dispatch *driver = *(const cl_icd_dispatch *const *)context;
+    cl_command_queue made[QUEUES];
+    for (int i = 0; i < QUEUES; i++)
+        made[i] = clCreateCommandQueue(context, devices[0], 0, NULL);
+    for (int i = 0; i < QUEUES; i++)
+        CHECK(clReleaseCommandQueue(made[i]));
+    for (int i = 0; i < QUEUES; i++) {
+        cl_event event;
+        cl_ulong stamp;
+        CHECK(fill(driver->clCreateCommandQueue(context, devices[0], CL_QUEUE_PROFILING_ENABLE, NULL), buffer, NULL,
+                   &event));
+        CHECK(clWaitForEvents(1, &event));
+        CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof stamp, &stamp, NULL));
+    }
+}
+
 static void stuck(void)
 {
     cl_event gate = clCreateUserEvent(context, NULL);
@@ -296,6 +333,8 @@ static const struct {
               {"queries", queries},
               {"refusals", refusals},
               {"references", references},
+              {"release-in-callback", release_in_callback},
+              {"reuse-handles", reuse_handles},
               {"stuck", stuck},
               {"threads", threads},
               {"fork", fork_here},

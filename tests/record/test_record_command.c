@@ -16,6 +16,8 @@ TSM_TEST(wrong_usage_is_refused_before_the_program_runs)
     tsm_assert_refused(in_folder("\"$TRACESUM\" record -o a.txt echo ran"), 2, "name it .pftrace");
     tsm_assert_refused(in_folder("\"$TRACESUM\" record -o no/a.json echo ran"), 1, "cannot write no/a.json");
     tsm_assert_refused(in_folder("mkdir a.json; \"$TRACESUM\" record -o a.json echo ran"), 1, "Is a directory");
+    tsm_assert_refused(in_folder(": >a.tsrec; chmod 444 a.tsrec; \"$TRACESUM\" record -o a.tsrec echo ran"), 1,
+                       "denied");
 }
 
 TSM_TEST(a_program_that_cannot_run_leaves_the_old_file)

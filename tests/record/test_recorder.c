@@ -210,6 +210,20 @@ TSM_TEST(with_no_room_the_program_goes_on)
     assert_int_equal(header->lost_errno, EFBIG);
 }
 
+TSM_TEST(the_last_queue_may_be_released_in_a_callback)
+{
+    recorded r = record(SUBJECT, "open", "one", "release-in-callback");
+    assert_whole(&r, 1);
+    assert_string_equal(list_spans(&r, TSM_REC_CALL), "tracesum calibration,clFinish,tracesum calibration,");
+}
+
+TSM_TEST(an_extensions_queue_is_not_taken_for_a_released_one)
+{
+    recorded r = record(SUBJECT, "open", "reuse-handles");
+    assert_whole(&r, 32);
+    assert_int_equal(count_records(&r, TSM_REC_QUEUE), 65);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -225,6 +239,8 @@ int main(void)
         cmocka_unit_test(a_kill_keeps_everything_up_to_it),
         cmocka_unit_test(a_command_that_never_runs_does_not_hold_up_the_exit),
         cmocka_unit_test(with_no_room_the_program_goes_on),
+        cmocka_unit_test(the_last_queue_may_be_released_in_a_callback),
+        cmocka_unit_test(an_extensions_queue_is_not_taken_for_a_released_one),
     };
     use_pocl();
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -49,13 +49,22 @@ static bool write_header(int fd)
     return write(fd, &header, sizeof header) == sizeof header;
 }
 
+/* Gives an errno. The superuser has every right, so the mode counts too. */
+static int why_unwritable(const char *path, const struct stat *about)
+{
+    if (S_ISDIR(about->st_mode))
+        return EISDIR;
+    return access(path, W_OK) != 0 ? errno : about->st_mode & 0222 ? 0 : EACCES;
+}
+
 tsm_status tsm_raw_file_create(const char *output, tsm_raw_file *raw, tsm_error *err)
 {
     char elsewhere[PATH_MAX];
     struct stat about;
     bool exists = stat(output, &about) == 0, is_stream = exists && !S_ISREG(about.st_mode);
-    if (exists && (S_ISDIR(about.st_mode) || access(output, W_OK) != 0))
-        return tsm_fail_errno(err, S_ISDIR(about.st_mode) ? EISDIR : errno, "cannot write %s", output);
+    int refusal = exists ? why_unwritable(output, &about) : 0;
+    if (refusal)
+        return tsm_fail_errno(err, refusal, "cannot write %s", output);
     if (is_stream && tsm_str_ends(tsm_str_of(output), TSM_REC_SUFFIX))
         return tsm_fail(err, TSM_IO, "cannot write %s: a raw recording must be a regular file", output);
     snprintf(elsewhere, sizeof elsewhere, "%s/tracesum", tsm_temporary_folder());
