@@ -34,13 +34,20 @@ uint64_t tsm_bucket_start(uint32_t bucket);
 
 bool tsm_distribution_add_slowly(tsm_distribution *d, uint64_t value, bool exact);
 
+/* The count of the bucket for `value`, or NULL if that does not exist. It moves when a bucket is added. */
+static inline uint64_t *tsm_distribution_bucket(const tsm_distribution *d, uint64_t value)
+{
+    uint32_t at = tsm_bucket_of(value) - d->first_bucket;
+    return TSM_LIKELY(at < d->bucket_count) ? &d->items[at] : NULL;
+}
+
 /* With `exact`, which must be the same in every call, all values are kept. These two give false when out of memory. */
 static inline bool tsm_distribution_add(tsm_distribution *d, uint64_t value, bool exact)
 {
-    uint32_t at = tsm_bucket_of(value) - d->first_bucket;
-    if (TSM_UNLIKELY(at >= d->bucket_count))
+    uint64_t *bucket = tsm_distribution_bucket(d, value);
+    if (!bucket)
         return tsm_distribution_add_slowly(d, value, exact);
-    d->items[at]++;
+    ++*bucket;
     return true;
 }
 

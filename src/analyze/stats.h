@@ -39,14 +39,17 @@ typedef struct {
 /* The rows of every trace so far. Zeroed is empty. */
 typedef struct {
     TSM_VEC(tsm_tally) tallies; /* By row. Some have a count of 0, and are not shown. */
-    tsm_string_pool keys;       /* The id of a key is its row. */
+    tsm_key_pool keys;          /* The id of a key is its row. */
     tsm_string_pool texts;
     tsm_buf scratch;
+    bool only_tell_apart; /* The rows of one trace, with no tallies, and with its own ids for their names. */
 } tsm_stats_rows;
 
 /* The row of a site on a track, made if need be. 0 when out of memory, which marks the trace. */
 uint32_t tsm_stats_row_of(tsm_stats_rows *rows, const tsm_stats_plan *plan, tsm_selection *selection, uint32_t site,
                           uint32_t track);
+/* 0 if there is none. */
+uint32_t tsm_stats_find_row(const tsm_stats_rows *rows, tsm_stats_key key);
 tsm_stats_key tsm_stats_key_of(const tsm_stats_rows *rows, size_t row);
 /* Call once, after the last trace. TSM_LIMIT if a total does not fit. */
 TSM_MUST_USE tsm_status tsm_stats_rows_finish(tsm_stats_rows *rows, tsm_error *err);

@@ -3,6 +3,8 @@
 
 #define NOT_CHOSEN UINT32_MAX
 
+enum { FETCHED_TOGETHER = 256 };
+
 static tsm_stats_cell *cell_by_track(tsm_stats_fold *f, const tsm_span *span)
 {
     uint64_t at = tsm_map_get(&f->cell_of, span->site, span->track);
@@ -44,16 +46,33 @@ static bool tally_span(const tsm_stats_plan *plan, tsm_tally *tally, const tsm_s
     return tsm_tally_add(tally, (uint64_t)duration, plan->exact);
 }
 
-/* The usual case, kept apart because it runs once for every span of the largest traces. */
+/* Tallies spans until one is unusual, and says how many. The histograms of a few hundred names outgrow the cache, so
+ * their buckets are first all fetched, and only then counted. */
+static size_t take_usual_spans(tsm_stats_cell *cells, const tsm_span *spans, size_t count)
+{
+    uint64_t *buckets[FETCHED_TOGETHER];
+    size_t taken = 0;
+    for (; taken < TSM_MIN(count, FETCHED_TOGETHER) && tsm_span_is_finished(&spans[taken]); taken++) {
+        tsm_tally *tally = &cells[spans[taken].site].tally;
+        uint64_t duration = (uint64_t)spans[taken].end - (uint64_t)spans[taken].start;
+        if (!(buckets[taken] = tsm_distribution_bucket(&tally->durations, duration)))
+            break;
+        __builtin_prefetch(buckets[taken], 1);
+        tsm_tally_count(tally, duration);
+    }
+    for (size_t i = 0; i < taken; i++)
+        ++*buckets[i];
+    return taken;
+}
+
+/* With no window, budget, nesting or tracks: this runs once for every span of the largest traces. */
 static bool take_plainly(tsm_stats_fold *f, const tsm_span *spans, size_t count)
 {
-    tsm_stats_cell *cells = f->cells.items;
-    bool exact = f->plan->exact;
-    for (const tsm_span *span = spans; span < spans + count; span++) {
-        tsm_tally *tally = &cells[span->site].tally;
-        if (TSM_UNLIKELY(!tsm_span_is_finished(span)))
+    for (size_t at = 0; (at += take_usual_spans(f->cells.items, spans + at, count - at)) < count; at++) {
+        tsm_tally *tally = &f->cells.items[spans[at].site].tally;
+        if (!tsm_span_is_finished(&spans[at]))
             tally->unfinished++;
-        else if (!tsm_tally_add(tally, (uint64_t)(span->end - span->start), exact))
+        else if (!tsm_tally_add(tally, (uint64_t)(spans[at].end - spans[at].start), f->plan->exact))
             return false;
     }
     return true;
@@ -130,6 +149,7 @@ static void restart(void *fold)
 
 tsm_sink tsm_stats_sink(tsm_stats_fold *f)
 {
+    f->own_rows.only_tell_apart = true;
     f->by_track = tsm_stats_groups_by(f->plan, TSM_BY_TRACK) || f->selection->criteria->track;
     /* A child that is not chosen still takes its time out of its parent's. */
     return (tsm_sink){.needs = f->plan->self ? TSM_NEED_NESTING : 0,

@@ -21,10 +21,11 @@ static tsm_stats_key make_key(tsm_stats_rows *rows, const tsm_stats_plan *plan, 
         key.kind = site->kind;
     /* A site without --by name goes by the name in the source, which gathers the names given at run time. */
     if (tsm_stats_groups_by(plan, TSM_BY_NAME))
-        key.name = tsm_string_pool_intern(&rows->texts, tsm_trace_text(trace, site->name));
+        key.name = site->name;
     else if (tsm_stats_groups_by(plan, TSM_BY_SITE))
-        key.name = tsm_string_pool_intern(
-            &rows->texts, tsm_trace_text(trace, site->location_name ? site->location_name : site->name));
+        key.name = site->location_name ? site->location_name : site->name;
+    if (!rows->only_tell_apart)
+        key.name = tsm_string_pool_intern(&rows->texts, tsm_trace_text(trace, key.name));
     if (tsm_stats_groups_by(plan, TSM_BY_SITE))
         key.site = intern_location(rows, trace, site);
     if (tsm_stats_groups_by(plan, TSM_BY_TRACK))
@@ -40,19 +41,24 @@ uint32_t tsm_stats_row_of(tsm_stats_rows *rows, const tsm_stats_plan *plan, tsm_
                           uint32_t track)
 {
     tsm_stats_key key = make_key(rows, plan, selection, &selection->trace->sites.items[site], track);
-    uint32_t row = tsm_string_pool_intern(&rows->keys, (tsm_str){(const char *)&key, sizeof key});
-    if (rows->texts.failed || rows->keys.failed || rows->scratch.failed ||
-        !tsm_vec_extend(&rows->tallies, (size_t)row + 1)) {
+    uint32_t row = tsm_key_pool_intern(&rows->keys, key.name, &key, sizeof key);
+    if (row == 0 || rows->texts.failed || rows->scratch.failed ||
+        !(rows->only_tell_apart || tsm_vec_extend(&rows->tallies, (size_t)row + 1))) {
         selection->trace->failed = true;
         return 0;
     }
     return row;
 }
 
+uint32_t tsm_stats_find_row(const tsm_stats_rows *rows, tsm_stats_key key)
+{
+    return tsm_key_pool_find(&rows->keys, key.name, &key, sizeof key);
+}
+
 tsm_stats_key tsm_stats_key_of(const tsm_stats_rows *rows, size_t row)
 {
     tsm_stats_key key;
-    memcpy(&key, tsm_string_pool_get(&rows->keys, (uint32_t)row).data, sizeof key);
+    memcpy(&key, tsm_key_pool_get(&rows->keys, (uint32_t)row, sizeof key), sizeof key);
     return key;
 }
 
@@ -74,7 +80,7 @@ void tsm_stats_rows_free(tsm_stats_rows *rows)
     for (size_t row = 0; row < rows->tallies.count; row++)
         tsm_distribution_free(&rows->tallies.items[row].durations);
     tsm_vec_free(&rows->tallies);
-    tsm_string_pool_free(&rows->keys);
+    tsm_key_pool_free(&rows->keys);
     tsm_string_pool_free(&rows->texts);
     tsm_buf_free(&rows->scratch);
 }
@@ -161,6 +167,7 @@ static void put_figures(const tsm_stats_plan *plan, const tsm_tally *tally, doub
 void tsm_stats_add_rows(const tsm_stats_plan *plan, const tsm_stats_rows *rows, tsm_table *table)
 {
     tsm_i128 whole = 0;
+    table->failed |= !tsm_vec_reserve(&table->cells, table->cells.count + rows->tallies.count * table->columns.count);
     for (size_t row = 1; row < rows->tallies.count; row++)
         whole += tsm_tally_total(&rows->tallies.items[row]);
     for (size_t row = 1; row < rows->tallies.count; row++) {

@@ -16,14 +16,22 @@ typedef struct {
     uint64_t unfinished;
 } tsm_tally;
 
+/* Adds a span to everything but `durations`. */
+static inline void tsm_tally_count(tsm_tally *tally, uint64_t duration)
+{
+    tally->count++;
+    if (TSM_UNLIKELY(~duration > tally->min_inverted))
+        tally->min_inverted = ~duration;
+    if (TSM_UNLIKELY(duration > tally->max))
+        tally->max = duration;
+    tally->sum += duration;
+    tally->squares += (tsm_u128)duration * duration;
+}
+
 /* These two give false when out of memory. */
 static inline bool tsm_tally_add(tsm_tally *tally, uint64_t duration, bool exact)
 {
-    tally->count++;
-    tally->min_inverted = TSM_MAX(tally->min_inverted, ~duration);
-    tally->max = TSM_MAX(tally->max, duration);
-    tally->sum += duration;
-    tally->squares += (tsm_u128)duration * duration;
+    tsm_tally_count(tally, duration);
     return tsm_distribution_add(&tally->durations, duration, exact);
 }
 

@@ -100,7 +100,7 @@ static const tsm_tally *tally_of(const tsm_stats_rows *rows, const tsm_cell *cel
     tsm_stats_key key = {.name = tsm_string_pool_find(&rows->texts, tsm_cell_text(&cells[TSM_BY_NAME]))};
     while (!tsm_str_is(tsm_cell_text(&cells[TSM_BY_KIND]), tsm_kind_names[key.kind]))
         key.kind++;
-    return &rows->tallies.items[tsm_string_pool_find(&rows->keys, (tsm_str){(const char *)&key, sizeof key})];
+    return &rows->tallies.items[tsm_stats_find_row(rows, key)];
 }
 
 void tsm_page_histograms(tsm_page *page, const tsm_stats_rows *rows, const tsm_table *table)

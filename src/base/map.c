@@ -6,7 +6,7 @@
 
 static bool grow(tsm_map *map)
 {
-    tsm_map grown = {.capacity = map->capacity ? map->capacity * 2 : 16};
+    tsm_map grown = {.capacity = map->capacity ? map->capacity * 2 : 4};
     grown.entries = malloc(grown.capacity * sizeof *grown.entries);
     if (!grown.entries)
         return false;

@@ -1,4 +1,5 @@
-/* sort.h: a stable merge sort with its comparison inlined. Trace data is nearly sorted, and then this is linear. */
+/* sort.h: a stable merge sort and a search, with the comparison inlined. Trace data is nearly sorted, and then the
+ * sort is linear. */
 #ifndef TSM_BASE_SORT_H
 #define TSM_BASE_SORT_H
 
@@ -39,6 +40,31 @@
         name##_with(items, count, spare); \
         free(spare); \
         return true; \
+    }
+
+/* Defines `static size_t name(const type *items, size_t count, const type *key, size_t near)`: the position of the
+ * first sorted item that is not before `key`. It widens from `near`, so searches in nearly sorted order are quick. */
+#define TSM_DEFINE_SEARCH(name, type, before) \
+    typedef type name##_item; \
+    static inline size_t name(const name##_item *items, size_t count, const name##_item *key, size_t near) \
+    { \
+        size_t low = near, high = near; \
+        for (size_t step = 1; low > 0 && !before(&items[low - 1], key); step *= 2) { \
+            high = low - 1; \
+            low = step < low ? low - step : 0; \
+        } \
+        for (size_t step = 1; high < count && before(&items[high], key); step *= 2) { \
+            low = high + 1; \
+            high = step < count - high ? high + step : count; \
+        } \
+        while (low < high) { \
+            size_t middle = low + (high - low) / 2; \
+            if (before(&items[middle], key)) \
+                low = middle + 1; \
+            else \
+                high = middle; \
+        } \
+        return low; \
     }
 
 #endif

@@ -6,7 +6,8 @@
 
 static tsm_problem *find(tsm_problems *problems, const tsm_problem_type *type)
 {
-    for (size_t i = 0; i < problems->list.count; i++) {
+    /* From the end, since thousands of restored problems may come first. */
+    for (size_t i = problems->list.count; i-- > 0;) {
         if (problems->list.items[i].type == type)
             return &problems->list.items[i];
     }

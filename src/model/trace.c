@@ -23,8 +23,7 @@ tsm_status tsm_trace_new(const char *path, tsm_trace **out, tsm_error *err)
 tsm_status tsm_trace_check(const tsm_trace *trace, tsm_error *err)
 {
     TSM_TRY(tsm_refuse_excess(trace->excess, err));
-    if (trace->failed || trace->strings.failed || trace->site_keys.failed || trace->track_keys.failed ||
-        trace->problems.failed)
+    if (trace->failed || trace->strings.failed || trace->problems.failed)
         return tsm_fail_memory(err);
     return TSM_OK;
 }
@@ -36,8 +35,8 @@ void tsm_trace_free(tsm_trace *trace)
     if (trace->free_reader_state)
         trace->free_reader_state(trace->reader_state);
     tsm_string_pool_free(&trace->strings);
-    tsm_string_pool_free(&trace->site_keys);
-    tsm_string_pool_free(&trace->track_keys);
+    tsm_key_pool_free(&trace->site_keys);
+    tsm_key_pool_free(&trace->track_keys);
     tsm_vec_free(&trace->sites);
     tsm_vec_free(&trace->tracks);
     tsm_vec_free(&trace->origins);
@@ -51,18 +50,6 @@ void tsm_trace_exceed(tsm_trace *trace, tsm_excess excess)
     trace->failed = true;
 }
 
-/* At a limit, what is known keeps its id, and anything new is refused. */
-static uint32_t intern_within(tsm_trace *trace, tsm_string_pool *pool, tsm_str key, tsm_excess if_new)
-{
-    if (TSM_LIKELY(if_new == TSM_WITHIN_LIMITS))
-        return tsm_string_pool_intern(pool, key);
-    uint32_t id = tsm_string_pool_find(pool, key);
-    if (id != TSM_NO_STRING)
-        return id;
-    tsm_trace_exceed(trace, if_new);
-    return 0;
-}
-
 static tsm_excess excess_of_string(const tsm_string_pool *strings, size_t size)
 {
     if (size > TSM_LONGEST_STRING)
@@ -74,7 +61,14 @@ static tsm_excess excess_of_string(const tsm_string_pool *strings, size_t size)
 
 uint32_t tsm_trace_string(tsm_trace *trace, tsm_str text)
 {
-    return intern_within(trace, &trace->strings, text, excess_of_string(&trace->strings, text.size));
+    tsm_excess if_new = excess_of_string(&trace->strings, text.size);
+    if (TSM_LIKELY(if_new == TSM_WITHIN_LIMITS))
+        return tsm_string_pool_intern(&trace->strings, text);
+    uint32_t id = tsm_string_pool_find(&trace->strings, text);
+    if (id != TSM_NO_STRING)
+        return id;
+    tsm_trace_exceed(trace, if_new);
+    return 0;
 }
 
 uint32_t tsm_trace_name(tsm_trace *trace, tsm_str name)
@@ -91,14 +85,15 @@ uint32_t tsm_trace_name(tsm_trace *trace, tsm_str name)
 
 uint32_t tsm_trace_site(tsm_trace *trace, tsm_site site)
 {
-    if (!tsm_vec_reserve(&trace->sites, trace->sites.count + 1)) {
-        trace->failed = true;
-        return 0;
-    }
-    uint32_t id = intern_within(trace, &trace->site_keys, (tsm_str){(const char *)&site, sizeof site},
-                                trace->sites.count > TSM_MOST_SITES ? TSM_PAST_SITES : TSM_WITHIN_LIMITS);
-    if (id == trace->sites.count)
+    uint32_t id = tsm_key_pool_find(&trace->site_keys, site.name, &site, sizeof site);
+    if (id != 0)
+        return id;
+    if (trace->sites.count > TSM_MOST_SITES)
+        tsm_trace_exceed(trace, TSM_PAST_SITES);
+    else if (tsm_vec_reserve(&trace->sites, trace->sites.count + 1) &&
+             (id = tsm_key_pool_intern(&trace->site_keys, site.name, &site, sizeof site)) != 0)
         trace->sites.items[trace->sites.count++] = site;
+    trace->failed |= id == 0;
     return id;
 }
 
@@ -114,15 +109,17 @@ static tsm_excess excess_of_track(const tsm_trace *trace, uint32_t parent)
 
 uint32_t tsm_trace_track(tsm_trace *trace, uint32_t parent, tsm_track_type type, tsm_str id)
 {
-    if (!tsm_vec_reserve(&trace->tracks, trace->tracks.count + 1)) {
-        trace->failed = true;
-        return 0;
-    }
-    uint32_t key[] = {parent, type, tsm_trace_string(trace, id)};
-    uint32_t track = intern_within(trace, &trace->track_keys, (tsm_str){(const char *)key, sizeof key},
-                                   excess_of_track(trace, parent));
-    if (track == trace->tracks.count)
-        trace->tracks.items[trace->tracks.count++] = (tsm_track){.parent = parent, .id = key[2], .type = type};
+    uint32_t text = tsm_trace_string(trace, id), key[] = {parent, type, text};
+    uint32_t track = tsm_key_pool_find(&trace->track_keys, text, key, sizeof key);
+    if (track != 0)
+        return track;
+    tsm_excess excess = excess_of_track(trace, parent);
+    if (excess != TSM_WITHIN_LIMITS)
+        tsm_trace_exceed(trace, excess);
+    else if (tsm_vec_reserve(&trace->tracks, trace->tracks.count + 1) &&
+             (track = tsm_key_pool_intern(&trace->track_keys, text, key, sizeof key)) != 0)
+        trace->tracks.items[trace->tracks.count++] = (tsm_track){.parent = parent, .id = text, .type = type};
+    trace->failed |= track == 0;
     return track;
 }
 

@@ -7,7 +7,7 @@
 #ifndef TSM_MODEL_TRACE_H
 #define TSM_MODEL_TRACE_H
 
-#include "base/string_pool.h"
+#include "base/key_pool.h"
 #include "model/kind.h"
 #include "model/limits.h"
 #include "model/problems.h"
@@ -86,7 +86,7 @@ typedef struct {
     void *reader_state;
     void (*free_reader_state)(void *state);
 
-    tsm_string_pool site_keys, track_keys;
+    tsm_key_pool site_keys, track_keys;
     bool failed;
     tsm_excess excess; /* The first limit that was passed. `failed` is set too. */
 } tsm_trace;
@@ -100,7 +100,7 @@ void tsm_trace_exceed(tsm_trace *trace, tsm_excess excess);
 uint32_t tsm_trace_string(tsm_trace *trace, tsm_str text);
 /* Like tsm_trace_string, after the user's renames: for the names of spans and counters. */
 uint32_t tsm_trace_name(tsm_trace *trace, tsm_str name);
-/* The key is every field of `site`, as given here. These two hash their key: cache the ids on a hot path. */
+/* The key is every field of `site`, as given here. These two look their key up: cache the ids on a hot path. */
 uint32_t tsm_trace_site(tsm_trace *trace, tsm_site site);
 /* The key is all four arguments, as given here. */
 uint32_t tsm_trace_track(tsm_trace *trace, uint32_t parent, tsm_track_type type, tsm_str id);
