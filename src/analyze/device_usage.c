@@ -17,6 +17,7 @@ typedef struct {
     tsm_steps steps;
     tsm_map group_of;
     TSM_VEC(member) members;
+    TSM_VEC(bool) counted; /* By operation: it is chosen, or is a part of one that is. */
     tsm_usage_list *groups;
 } measuring;
 
@@ -36,15 +37,6 @@ static bool is_chosen(const measuring *m, const tsm_op *op)
 {
     tsm_span span = tsm_op_span(op);
     return tsm_selection_has_span(m->selection, &span);
-}
-
-static bool counted_with_outer(const measuring *m, const tsm_op *op)
-{
-    for (uint32_t outer = op->outer; outer != TSM_NO_OP; outer = m->work->ops.items[outer].outer) {
-        if (is_chosen(m, &m->work->ops.items[outer]))
-            return true;
-    }
-    return false;
 }
 
 /* By the producer's ids and not by track, since two processes may share a device. */
@@ -130,9 +122,13 @@ static tsm_status measure(measuring *m, tsm_error *err)
 {
     if (m->by & TSM_USAGE_BY_STEP)
         TSM_TRY(tsm_steps_find(m->work, &m->steps, err));
-    for (uint32_t i = 0; i < m->work->ops.count; i++) {
+    if (!tsm_vec_extend(&m->counted, m->work->ops.count) || !tsm_vec_reserve(&m->members, m->work->ops.count))
+        return tsm_fail_memory(err);
+    for (uint32_t i = 0; i < m->counted.count; i++) {
         const tsm_op *op = &m->work->ops.items[i];
-        if (is_chosen(m, op) && !counted_with_outer(m, op) && !add_member(m, i))
+        bool with_outer = op->outer != TSM_NO_OP && m->counted.items[op->outer];
+        m->counted.items[i] = with_outer || is_chosen(m, op);
+        if (m->counted.items[i] && !with_outer && !add_member(m, i))
             return tsm_fail_memory(err);
     }
     if (!sort_members(m->members.items, m->members.count))
@@ -153,6 +149,7 @@ tsm_status tsm_measure_usage(const tsm_device_work *work, tsm_selection *selecti
     tsm_status status = measure(&m, err);
     tsm_vec_free(&m.steps);
     tsm_vec_free(&m.members);
+    tsm_vec_free(&m.counted);
     tsm_map_free(&m.group_of);
     return status;
 }

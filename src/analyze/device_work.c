@@ -51,23 +51,18 @@ static inline bool launch_goes_before(const tsm_span *a, const tsm_span *b)
 
 TSM_DEFINE_SORT(sort_launches, tsm_span, launch_goes_before)
 
-/* A queue's work comes mostly in launch order, so the search widens from where the last one ended. */
-static tsm_span *find_launch(const tsm_span_list *launches, uint64_t id, size_t *near)
+static inline bool has_lower_id(const tsm_span *a, const tsm_span *b)
 {
-    size_t low = *near, high = *near;
-    for (size_t step = 1; low > 0 && launches->items[low - 1].launch >= id; step *= 2)
-        low -= TSM_MIN(step, low);
-    for (size_t step = 1; high < launches->count && launches->items[high].launch < id; step *= 2)
-        high = TSM_MIN(high + step, launches->count);
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (launches->items[middle].launch < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    *near = low;
-    return low < launches->count && launches->items[low].launch == id ? &launches->items[low] : NULL;
+    return a->launch < b->launch;
+}
+
+TSM_DEFINE_SEARCH(search_launches, tsm_span, has_lower_id)
+
+/* A queue's work comes mostly in launch order, so the search begins where the last one ended. */
+static const tsm_span *find_launch(const tsm_span_list *launches, const tsm_span *work, size_t *near)
+{
+    *near = search_launches(launches->items, launches->count, work, *near);
+    return *near < launches->count && launches->items[*near].launch == work->launch ? &launches->items[*near] : NULL;
 }
 
 static uint32_t find_outer(const tsm_device_work *work, size_t first_of_track, const tsm_span *span)
@@ -89,7 +84,7 @@ static bool join_track(tsm_device_work *work, const tsm_span_list *spans, bool n
             continue;
         }
         tsm_op op = {.start = span->start, .end = span->end, .site = span->site, .track = span->track};
-        op.launch = span->launch ? find_launch(&work->launches, span->launch, &near) : NULL;
+        op.launch = span->launch ? find_launch(&work->launches, span, &near) : NULL;
         op.outer = nests ? find_outer(work, first, span) : TSM_NO_OP;
         work->unlinked += !op.launch;
         work->before_launch += op.launch && op.start < op.launch->start;
@@ -167,38 +162,4 @@ bool tsm_op_clip(tsm_selection *selection, const tsm_op *op, tsm_interval *insid
     tsm_span span = tsm_op_span(op);
     *inside = (tsm_interval){.start = TSM_MAX(op->start, selection->from), .end = TSM_MIN(op->end, selection->to)};
     return !selection->limits_time || tsm_selection_clip(selection, &span) != TSM_OUTSIDE;
-}
-
-static inline bool point_goes_before(const tsm_launch_point *a, const tsm_launch_point *b)
-{
-    return a->place != b->place ? a->place < b->place : a->time < b->time;
-}
-
-TSM_DEFINE_SORT(sort_points, tsm_launch_point, point_goes_before)
-
-tsm_status tsm_launch_index_build(const tsm_device_work *work, bool by_process, tsm_launch_index *out, tsm_error *err)
-{
-    if (!tsm_vec_reserve(out, work->ops.count))
-        return tsm_fail_memory(err);
-    for (size_t i = 0; i < work->ops.count; i++) {
-        const tsm_span *launch = work->ops.items[i].launch;
-        if (launch)
-            out->items[out->count++] = (tsm_launch_point){
-                launch->start, by_process ? tsm_trace_process_of(work->trace, launch->track) : launch->track,
-                (uint32_t)i};
-    }
-    return sort_points(out->items, out->count) ? TSM_OK : tsm_fail_memory(err);
-}
-
-size_t tsm_launch_index_find(const tsm_launch_index *index, uint32_t place, int64_t time)
-{
-    size_t low = 0, high = index->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (point_goes_before(&index->items[middle], &(tsm_launch_point){.time = time, .place = place}))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
 }

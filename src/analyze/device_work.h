@@ -46,19 +46,4 @@ static inline tsm_span tsm_op_span(const tsm_op *op)
 /* The part of an operation that is in the selection's window. False if it is outside. */
 bool tsm_op_clip(tsm_selection *selection, const tsm_op *op, tsm_interval *inside);
 
-/* An operation, found by where and when it was launched. */
-typedef struct {
-    int64_t time;
-    uint32_t place; /* A thread's track, or a process's. */
-    uint32_t op;
-} tsm_launch_point;
-
-/* In order of place, then time. */
-typedef TSM_VEC(tsm_launch_point) tsm_launch_index;
-
-TSM_MUST_USE tsm_status tsm_launch_index_build(const tsm_device_work *work, bool by_process, tsm_launch_index *out,
-                                               tsm_error *err);
-/* The position of the first point that is not before `place` and `time`. */
-size_t tsm_launch_index_find(const tsm_launch_index *index, uint32_t place, int64_t time);
-
 #endif

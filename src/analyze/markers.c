@@ -4,71 +4,6 @@
 
 #include <assert.h>
 
-tsm_status tsm_attribution_prepare(tsm_attribution *a, tsm_error *err)
-{
-    return tsm_launch_index_build(a->work, a->by_process, &a->index, err);
-}
-
-static uint32_t place_of(const tsm_attribution *a, uint32_t track)
-{
-    return a->by_process ? tsm_trace_process_of(a->work->trace, track) : track;
-}
-
-/* A part of a larger operation adds nothing if the range launched that one too. */
-static bool counted_with_outer(const tsm_attribution *a, const tsm_op *op, const tsm_span *range)
-{
-    const tsm_span *launch = op->outer != TSM_NO_OP ? a->work->ops.items[op->outer].launch : NULL;
-    return launch && launch->start >= range->start && launch->start < range->end &&
-           place_of(a, launch->track) == place_of(a, range->track);
-}
-
-static bool is_call(const tsm_attribution *a, const tsm_span *range)
-{
-    return a->work->trace->sites.items[range->site].kind == TSM_KIND_API;
-}
-
-/* A coarse clock gives calls no length. Such a call holds its own launch, and the next call, begun in the same tick,
- * does not. */
-static bool is_of_another_call(const tsm_span *launch, const tsm_span *call)
-{
-    bool is_same = launch->site == call->site && launch->track == call->track && launch->end == call->end &&
-                   (call->launch == 0 || call->launch == launch->launch);
-    return !is_same && (call->end == call->start || (launch->end == call->start && launch->site != 0));
-}
-
-tsm_launched tsm_attribute(tsm_attribution *a, const tsm_span *range)
-{
-    tsm_launched launched = {0};
-    int64_t first = INT64_MAX, last = INT64_MIN;
-    uint32_t place = place_of(a, range->track);
-    bool of_call = is_call(a, range);
-    int64_t until = TSM_MAX(range->end, range->start + of_call);
-    a->scratch.count = 0;
-    for (size_t at = tsm_launch_index_find(&a->index, place, range->start);
-         at < a->index.count && a->index.items[at].place == place && a->index.items[at].time < until; at++) {
-        const tsm_op *op = &a->work->ops.items[a->index.items[at].op];
-        tsm_interval inside;
-        if (!tsm_op_clip(a->selection, op, &inside) || counted_with_outer(a, op, range) ||
-            (of_call && is_of_another_call(op->launch, range)))
-            continue;
-        launched.ops++;
-        launched.sum += (uint64_t)(inside.end - inside.start);
-        first = TSM_MIN(first, inside.start);
-        last = TSM_MAX(last, inside.end);
-        a->work->trace->failed |= !tsm_intervals_add(&a->scratch, inside.start, inside.end);
-    }
-    tsm_intervals_unite(&a->scratch);
-    launched.busy = (uint64_t)tsm_intervals_length(&a->scratch);
-    launched.span = launched.ops > 0 ? (uint64_t)(last - first) : 0;
-    return launched;
-}
-
-void tsm_attribution_free(tsm_attribution *a)
-{
-    tsm_vec_free(&a->index);
-    tsm_vec_free(&a->scratch);
-}
-
 void tsm_markers_add_columns(bool with_file, tsm_table *table)
 {
     static const tsm_column columns[] = {{"name", TSM_COLUMN_TEXT, TSM_SHOW_NAME},
@@ -80,12 +15,6 @@ void tsm_markers_add_columns(bool with_file, tsm_table *table)
                                          {"gpu_span_ns", TSM_COLUMN_NS, TSM_SHOW_IF_ROOM},
                                          {"file", TSM_COLUMN_TEXT, 0}};
     tsm_table_add_columns(table, columns, TSM_COUNT(columns) - !with_file);
-}
-
-static size_t count_launches(const tsm_attribution *a, const tsm_span *range)
-{
-    uint32_t place = place_of(a, range->track);
-    return tsm_launch_index_find(&a->index, place, range->end) - tsm_launch_index_find(&a->index, place, range->start);
 }
 
 void tsm_range_row_add(tsm_range_row *row, const tsm_range_row *more)
@@ -101,15 +30,15 @@ void tsm_range_row_add(tsm_range_row *row, const tsm_range_row *more)
 }
 
 /* `wider` is the other scope, if there is one to compare with. */
-static void add_range(tsm_attribution *a, const tsm_attribution *wider, const tsm_span *range, int64_t host,
+static void add_range(tsm_attribution *a, tsm_attribution *wider, const tsm_span *range, int64_t host,
                       tsm_range_row *row)
 {
     tsm_range_row_add(row, &(tsm_range_row){.count = 1, .host = (uint64_t)host, .launched = tsm_attribute(a, range)});
     if (wider && !row->other_threads_launch)
-        row->other_threads_launch = count_launches(wider, range) > count_launches(a, range);
+        row->other_threads_launch = tsm_count_launches(wider, range) > tsm_count_launches(a, range);
 }
 
-static tsm_status tally_ranges(tsm_attribution *a, const tsm_attribution *wider, tsm_range_rows *rows, tsm_error *err)
+static tsm_status tally_ranges(tsm_attribution *a, tsm_attribution *wider, tsm_range_rows *rows, tsm_error *err)
 {
     tsm_trace *trace = a->work->trace;
     if (!tsm_vec_extend(rows, tsm_string_pool_count(&trace->strings)))

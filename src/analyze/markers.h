@@ -2,30 +2,8 @@
 #ifndef TSM_ANALYZE_MARKERS_H
 #define TSM_ANALYZE_MARKERS_H
 
-#include "analyze/device_work.h"
+#include "analyze/attribution.h"
 #include "model/table.h"
-
-/* The operations whose launch began in [start, end) of one range. */
-typedef struct {
-    uint64_t ops;
-    tsm_u128 sum;  /* Of their lengths. */
-    tsm_u128 busy; /* Their union. */
-    tsm_u128 span; /* From the first start to the last end. */
-} tsm_launched;
-
-/* Zeroed apart from the first three fields. */
-typedef struct {
-    const tsm_device_work *work;
-    tsm_selection *selection;
-    bool by_process; /* Launches on any thread of the range's process count, not only on its own. */
-    tsm_launch_index index;
-    tsm_intervals scratch;
-} tsm_attribution;
-
-TSM_MUST_USE tsm_status tsm_attribution_prepare(tsm_attribution *attribution, tsm_error *err);
-/* `range` is finished. Running out of memory marks the trace. */
-tsm_launched tsm_attribute(tsm_attribution *attribution, const tsm_span *range);
-void tsm_attribution_free(tsm_attribution *attribution);
 
 /* Sums over the ranges of one name. */
 typedef struct {

@@ -143,10 +143,8 @@ static bool open_span(tsm_tree_fold *f, const tsm_span *span, uint64_t path_hash
         return false;
     call->link = has_node(f, span, &name);
     call->node = call->link ? child_with_hash(&f->tree, parent, name, path_hash) : parent;
-    if (f->launches.index.count > 0) {
+    if (f->launches.index.count > 0)
         tsm_tree_launches_until(&f->launches, span->track, span->start, parent);
-        tsm_tree_launches_by(&f->launches, span, call->node);
-    }
     return !call->link || call->node != 0;
 }
 
@@ -157,6 +155,7 @@ static void close_span(tsm_tree_fold *f, const tsm_span *span)
     if (f->launches.index.count > 0) {
         int64_t end = tsm_span_is_finished(span) ? span->end : f->stack.count > 0 ? call.covered_until : TSM_TIME_LIMIT;
         tsm_tree_launches_until(&f->launches, span->track, end, call.node);
+        tsm_tree_launches_by(&f->launches, span, call.node);
     }
     int64_t inside = call.link ? tsm_length_inside(f->selection, span) : TSM_OUTSIDE;
     if (inside == TSM_OUTSIDE)

@@ -3,7 +3,7 @@
 #define TSM_ANALYZE_TREE_H
 
 #include "analyze/call_stack.h"
-#include "analyze/device_work.h"
+#include "analyze/launch_index.h"
 #include "model/order.h"
 
 typedef struct {
@@ -47,13 +47,15 @@ typedef struct {
     tsm_launch_index index;
     TSM_VEC(size_t) next;      /* By track: the first point of the index that the brackets have not passed. */
     TSM_VEC(uint32_t) parents; /* By operation; TSM_NO_OP until known. */
+    TSM_VEC(bool) claimed;     /* By point: its own call has closed. */
+    TSM_VEC(bool) site_launches;
 } tsm_tree_launches;
 
 TSM_MUST_USE tsm_status tsm_tree_launches_prepare(tsm_tree_launches *launches, const tsm_device_work *work,
                                                   tsm_error *err);
 /* `node` has been the innermost on `track` up to `time`. */
 void tsm_tree_launches_until(tsm_tree_launches *launches, uint32_t track, int64_t time, uint32_t node);
-/* `call` has just opened as `node`. If it is a launch itself, it owns its work even if it has no length. */
+/* `call` has just closed as `node`. If it is a launch itself, it owns its work even if it has no length. */
 void tsm_tree_launches_by(tsm_tree_launches *launches, const tsm_span *call, uint32_t node);
 void tsm_tree_launches_free(tsm_tree_launches *launches);
 

@@ -7,6 +7,10 @@ tsm_status tsm_tree_launches_prepare(tsm_tree_launches *l, const tsm_device_work
     if (!tsm_vec_extend(&l->parents, work->ops.count) || !tsm_vec_extend(&l->next, work->trace->tracks.count))
         return tsm_fail_memory(err);
     TSM_TRY(tsm_launch_index_build(work, false, &l->index, err));
+    if (!tsm_vec_extend(&l->claimed, l->index.count) || !tsm_vec_extend(&l->site_launches, work->trace->sites.count))
+        return tsm_fail_memory(err);
+    for (size_t at = 0; at < l->index.count; at++)
+        l->site_launches.items[l->index.items[at].launch->site] = true;
     for (size_t op = 0; op < work->ops.count; op++)
         l->parents.items[op] = TSM_NO_OP;
     for (size_t track = 0; track < l->next.count; track++)
@@ -31,13 +35,15 @@ void tsm_tree_launches_until(tsm_tree_launches *l, uint32_t track, int64_t time,
 
 void tsm_tree_launches_by(tsm_tree_launches *l, const tsm_span *call, uint32_t node)
 {
-    if (call->track >= l->next.count)
+    if (call->site >= l->site_launches.count || !l->site_launches.items[call->site] || call->track >= l->next.count)
         return;
-    for (size_t at = l->next.items[call->track];
-         is_pending(l, at, call->track) && l->index.items[at].time == call->start; at++) {
-        uint32_t op = l->index.items[at].op;
-        if (l->work->ops.items[op].launch->site == call->site)
-            l->parents.items[op] = node;
+    tsm_span without_id = *call; /* The ids of a pass that does not need launches mean nothing. */
+    without_id.launch = 0;
+    tsm_launch_run own = tsm_launches_of(&l->index, call->track, &without_id, l->next.items[call->track]);
+    /* Of calls that cannot be told apart, the first to close takes all their work. */
+    for (size_t at = own.from; at < own.to && !l->claimed.items[at]; at++) {
+        l->claimed.items[at] = true;
+        l->parents.items[l->index.items[at].op] = node;
     }
 }
 
@@ -99,5 +105,7 @@ void tsm_tree_launches_free(tsm_tree_launches *l)
 {
     tsm_vec_free(&l->index);
     tsm_vec_free(&l->next);
+    tsm_vec_free(&l->claimed);
+    tsm_vec_free(&l->site_launches);
     tsm_vec_free(&l->parents);
 }

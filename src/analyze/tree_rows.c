@@ -3,8 +3,9 @@
 
 #include "analyze/distribution.h"
 
-/* Paths grow with the square of the depth, so a runaway recursion could ask for any amount of memory. */
+/* Paths grow with the square of the depth. If all together pass this size, each keeps only its last names. */
 #define MOST_PATH_BYTES ((size_t)1 << 30)
+enum { SHORT_PATH_NAMES = 4 };
 
 typedef struct {
     tsm_u128 weight; /* Its total, or its children's if that is more, as under a span that never ended. */
@@ -153,24 +154,46 @@ static uint32_t next_in_preorder(const tsm_tree_nodes *tree, const place *places
     return places[at].next_sibling;
 }
 
-static tsm_status put_rows(const tsm_tree_nodes *tree, const place *places, tsm_table *table, tsm_error *err)
+static bool paths_fit(const tsm_tree_nodes *tree, const place *places)
 {
     size_t bytes = 0;
     for (uint32_t at = places[0].first_child; at != 0 && bytes <= MOST_PATH_BYTES;
          at = next_in_preorder(tree, places, at))
         bytes += places[at].path_size;
-    if (bytes > MOST_PATH_BYTES)
-        return tsm_fail(err, TSM_LIMIT, "the tree's paths would take over 1 GiB; choose fewer with --top or --exclude");
-    tsm_buf path = {0};
-    for (uint32_t at = places[0].first_child; at != 0 && !path.failed; at = next_in_preorder(tree, places, at)) {
+    return bytes <= MOST_PATH_BYTES;
+}
+
+static tsm_str shorten_path(const tsm_tree_nodes *tree, const place *places, uint32_t at, tsm_str path, tsm_buf *into)
+{
+    for (size_t names = 0; names < SHORT_PATH_NAMES; names++)
+        at = tree->nodes.items[at].parent;
+    if (at == 0)
+        return path;
+    into->size = 0;
+    tsm_buf_add_text(into, "...");
+    tsm_buf_add(into, tsm_str_skip(path, places[at].path_size));
+    return tsm_buf_str(into);
+}
+
+static tsm_status put_rows(const tsm_tree_nodes *tree, const place *places, tsm_table *table, tsm_error *err)
+{
+    bool whole = paths_fit(tree, places);
+    if (!whole)
+        tsm_table_add_note(table, "Whole paths would take over 1 GiB, so the column path keeps only the last %d names.",
+                           SHORT_PATH_NAMES);
+    tsm_buf path = {0}, shortened = {0};
+    for (uint32_t at = places[0].first_child; at != 0 && !table->failed; at = next_in_preorder(tree, places, at)) {
         const tsm_tree_node *node = &tree->nodes.items[at];
         path.size = places[node->parent].path_size;
         tsm_buf_add_text(&path, node->parent != 0 ? ";" : "");
         tsm_buf_add(&path, tsm_string_pool_get(&tree->names, node->name));
-        put_row(tree, places, at, tsm_buf_str(&path), table);
+        if (!path.failed)
+            put_row(tree, places, at,
+                    whole ? tsm_buf_str(&path) : shorten_path(tree, places, at, tsm_buf_str(&path), &shortened), table);
+        table->failed |= path.failed || shortened.failed;
     }
-    table->failed |= path.failed;
     tsm_buf_free(&path);
+    tsm_buf_free(&shortened);
     return tsm_table_check(table, err);
 }
 

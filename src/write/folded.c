@@ -4,6 +4,9 @@
 
 enum { DRAIN_SIZE = 256 * 1024 };
 
+/* Each line repeats its whole path, so the file grows with the square of the depth. */
+#define MOST_BYTES ((size_t)1 << 30)
+
 static size_t column(const tsm_table *tree, const char *name)
 {
     size_t found = 0;
@@ -35,6 +38,20 @@ static bool weigh(const tsm_table *tree, bool device_time, int64_t *weights)
     bool done = parents != NULL;
     free(parents);
     return done;
+}
+
+static tsm_status check_size(const tsm_table *tree, const int64_t *weights, size_t *path_ends, tsm_error *err)
+{
+    size_t depth_column = column(tree, "depth"), name_column = column(tree, "name"), bytes = 0;
+    for (size_t row = 0; row < tsm_table_row_count(tree); row++) {
+        size_t depth = (size_t)tsm_table_int(tree, row, depth_column);
+        path_ends[depth + 1] = path_ends[depth] + (depth > 0) + tsm_table_row(tree, row)[name_column].size;
+        bytes += weights[row] > 0 ? path_ends[depth + 1] : 0;
+        if (bytes > MOST_BYTES)
+            return tsm_fail(err, TSM_LIMIT,
+                            "the folded stacks would take over 1 GiB; choose fewer with --exclude or a window");
+    }
+    return TSM_OK;
 }
 
 static tsm_status write_lines(const tsm_table *tree, const int64_t *weights, size_t *path_ends, tsm_packer *packer,
@@ -71,8 +88,10 @@ tsm_status tsm_write_folded(const tsm_table *tree, bool device_time, tsm_packer 
     int64_t *weights = calloc(tsm_table_row_count(tree) + 1, sizeof *weights);
     size_t *path_ends = calloc(tsm_table_row_count(tree) + 1, sizeof *path_ends);
     tsm_status status = weights && path_ends && weigh(tree, device_time, weights)
-                            ? write_lines(tree, weights, path_ends, packer, err)
+                            ? check_size(tree, weights, path_ends, err)
                             : tsm_fail_memory(err);
+    if (status == TSM_OK)
+        status = write_lines(tree, weights, path_ends, packer, err);
     free(weights);
     free(path_ends);
     return status;

@@ -158,7 +158,8 @@ static void encode_details(tsm_canvas *c, const tsm_site *site, const tsm_detail
 {
     (void)c;
     bool says_text = detail->text.size == 0;
-    for (const tsm_arg *arg = detail->args; arg < detail->args + detail->arg_count; arg++) {
+    for (size_t i = 0; i < detail->arg_count; i++) {
+        const tsm_arg *arg = &detail->args[i];
         says_text |= tsm_str_is(arg->key, "detail");
         if (!is_rewritten(site, arg->key))
             add_member(out, arg);

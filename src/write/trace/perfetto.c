@@ -1,35 +1,8 @@
 /* perfetto.c: Perfetto's track events, all on one sequence. docs/convert.md says how kinds and launches are kept. */
-#include "write/trace/protobuf.h"
-#include "write/trace/target.h"
-
-#include "base/number.h"
-
-#include <inttypes.h>
-#include <stdio.h>
+#include "write/trace/perfetto_tracks.h"
 
 /* Field numbers, by message. */
-enum {
-    PACKET = 1,
-    TIMESTAMP = 8,
-    SEQUENCE_ID = 10,
-    SEQUENCE_FLAGS = 13,
-    INTERNED = 12,
-    EVENT = 11,
-    TRACK = 60,
-    SNAPSHOT = 6
-};
-enum {
-    UUID = 1,
-    TRACK_NAME = 2,
-    PROCESS = 3,
-    THREAD = 4,
-    PARENT_UUID = 5,
-    COUNTER = 8,
-    DESCRIPTION = 14,
-    MERGING = 15,
-    MERGE_KEY = 17
-};
-enum { PID = 1, TID = 2, THREAD_NAME = 5, PROCESS_NAME = 6 };
+enum { TIMESTAMP = 8, INTERNED = 12, EVENT = 11, SNAPSHOT = 6 };
 enum {
     CATEGORY_ID = 3,
     ANNOTATION = 4,
@@ -46,25 +19,9 @@ enum { ENTRY_ID = 1, ENTRY_TEXT = 2, SOURCE_LINE = 4 };
 
 /* Values. */
 enum { BEGIN = 1, END = 2, INSTANT = 3, SAMPLE = 4 };
-enum { STARTS_AFRESH = 1, USES_STATE = 2, REALTIME_CLOCK = 1, BOOT_CLOCK = 6, MERGE_BY_KEY = 3 };
+enum { REALTIME_CLOCK = 1, BOOT_CLOCK = 6 };
 /* The tables of interned strings. */
 typedef enum { CATEGORIES = 1, NAMES = 2, KEYS = 3, LOCATIONS = 4 } table;
-
-/* In place of a lane: the track of a counter, plus its name. */
-#define COUNTER_OF ((uint64_t)1 << 32)
-/* In place of a track: the ids of a site's strings, with the site for the lane. */
-#define SITE_STRINGS ((uint64_t)1 << 32)
-/* Likewise: a device's number in a merged trace, with its own id for the lane. */
-#define DEVICE_NUMBERS ((uint64_t)2 << 32)
-
-static size_t begin_packet(tsm_canvas *c)
-{
-    size_t packet = tsm_pb_begin(&c->out, PACKET);
-    tsm_pb_varint(&c->out, SEQUENCE_ID, 1);
-    tsm_pb_varint(&c->out, SEQUENCE_FLAGS, c->has_events ? USES_STATE : STARTS_AFRESH);
-    c->has_events = true;
-    return packet;
-}
 
 /* One pool serves the four tables, with the table's number before each text. */
 static uint32_t intern(tsm_canvas *c, table in, tsm_str text)
@@ -89,7 +46,7 @@ static void write_new_strings(tsm_canvas *c)
 {
     while (c->strings_written + 1 < tsm_string_pool_count(&c->strings)) {
         tsm_str text = tsm_string_pool_get(&c->strings, (uint32_t)++c->strings_written);
-        size_t packet = begin_packet(c), data = tsm_pb_begin(&c->out, INTERNED);
+        size_t packet = tsm_perfetto_begin_packet(c), data = tsm_pb_begin(&c->out, INTERNED);
         size_t entry = tsm_pb_begin(&c->out, (uint32_t)text.data[0]);
         tsm_pb_varint(&c->out, ENTRY_ID, c->strings_written);
         if (text.data[0] == LOCATIONS) {
@@ -126,143 +83,12 @@ static void begin_trace(tsm_canvas *c)
 {
     if (c->traces > 1)
         return;
-    size_t packet = begin_packet(c), snapshot = tsm_pb_begin(&c->out, SNAPSHOT);
+    size_t packet = tsm_perfetto_begin_packet(c), snapshot = tsm_pb_begin(&c->out, SNAPSHOT);
     add_clock(&c->out, BOOT_CLOCK, time_of_zero(c));
     if (tsm_canvas_wall_clock(c) != 0)
         add_clock(&c->out, REALTIME_CLOCK, tsm_canvas_wall_clock(c));
     tsm_pb_end(&c->out, snapshot);
     tsm_pb_end(&c->out, packet);
-}
-
-static uint64_t uuid_of(const tsm_canvas *c, uint32_t track)
-{
-    return track == 0 ? 0 : (uint64_t)c->traces << 32 | track;
-}
-
-static void add_system_ids(tsm_canvas *c, uint32_t track, int64_t *number)
-{
-    const tsm_track *about = &c->trace->tracks.items[track];
-    bool is_process = about->type == TSM_TRACK_PROCESS;
-    int64_t owner = is_process ? -1 : (int64_t)tsm_map_get(&c->numbers, about->parent, 0);
-    tsm_str id = tsm_trace_text(c->trace, about->id);
-    *number = tsm_canvas_claim_number(c, owner, id, 1); /* To Perfetto, 0 is the kernel's idle task. */
-    size_t message = tsm_pb_begin(&c->out, is_process ? PROCESS : THREAD);
-    tsm_pb_varint(&c->out, PID, (uint64_t)(is_process ? *number : owner));
-    if (!is_process)
-        tsm_pb_varint(&c->out, TID, (uint64_t)*number);
-    tsm_pb_text(&c->out, is_process ? PROCESS_NAME : THREAD_NAME, tsm_canvas_track_name(c, track));
-    tsm_pb_end(&c->out, message);
-}
-
-/* Lanes of one track share a merge key, and so are drawn as one; other tracks of the same name stay apart. */
-static void add_name_and_parent(tsm_canvas *c, uint32_t track, uint64_t parent)
-{
-    const tsm_track *about = &c->trace->tracks.items[track];
-    c->scratch.size = 0;
-    if (about->name == 0 && (about->type == TSM_TRACK_DEVICE || about->type == TSM_TRACK_QUEUE))
-        tsm_buf_add_text(&c->scratch, about->type == TSM_TRACK_DEVICE ? "Device " : "Queue ");
-    tsm_buf_add(&c->scratch, tsm_canvas_track_name(c, track));
-    tsm_pb_text(&c->out, TRACK_NAME, tsm_buf_str(&c->scratch));
-    if (parent != 0)
-        tsm_pb_varint(&c->out, PARENT_UUID, parent);
-    tsm_pb_varint(&c->out, MERGING, MERGE_BY_KEY);
-    tsm_pb_varint(&c->out, MERGE_KEY, uuid_of(c, track));
-}
-
-static void add_description(tsm_canvas *c, const char *what, tsm_str id)
-{
-    c->scratch.size = 0;
-    tsm_buf_printf(&c->scratch, "tracesum:%s:", what);
-    tsm_buf_add(&c->scratch, id);
-    tsm_pb_text(&c->out, DESCRIPTION, tsm_buf_str(&c->scratch));
-}
-
-static bool has_system_ids(const tsm_trace *trace, uint32_t track)
-{
-    const tsm_track *about = &trace->tracks.items[track];
-    return about->type == TSM_TRACK_PROCESS ||
-           (about->type == TSM_TRACK_THREAD && trace->tracks.items[about->parent].type == TSM_TRACK_PROCESS);
-}
-
-/* Devices with one id are read as one device, and each of several traces may have a device 0. */
-static void describe_device(tsm_canvas *c, uint32_t id)
-{
-    tsm_str text = tsm_trace_text(c->trace, id);
-    char digits[TSM_NUMBER_ROOM];
-    if (c->merges) {
-        uint64_t number = tsm_map_get(&c->numbers, DEVICE_NUMBERS, id);
-        if (number == TSM_ABSENT)
-            number = (uint64_t)tsm_canvas_claim_number(c, TSM_OWNER_OF_DEVICES, text, 0);
-        c->out.failed |= !tsm_map_put(&c->numbers, DEVICE_NUMBERS, id, number);
-        text = (tsm_str){digits, (size_t)(tsm_print_uint(digits, number) - digits)};
-    }
-    add_description(c, "device", text);
-}
-
-static void write_track(tsm_canvas *c, uint32_t track)
-{
-    const tsm_track *about = &c->trace->tracks.items[track];
-    int64_t number = 0;
-    size_t packet = begin_packet(c), message = tsm_pb_begin(&c->out, TRACK);
-    tsm_pb_varint(&c->out, UUID, uuid_of(c, track));
-    if (has_system_ids(c->trace, track))
-        add_system_ids(c, track, &number);
-    else
-        add_name_and_parent(c, track, uuid_of(c, about->parent));
-    if (about->type == TSM_TRACK_DEVICE)
-        describe_device(c, about->id);
-    else if (about->type == TSM_TRACK_QUEUE)
-        add_description(c, about->work_nests ? "nesting-queue" : "queue", tsm_trace_text(c->trace, about->id));
-    tsm_pb_end(&c->out, message);
-    tsm_pb_end(&c->out, packet);
-    c->out.failed |= !tsm_map_put(&c->numbers, track, 0, (uint64_t)number);
-}
-
-/* Describes a track, and first those above it, unless that has been done. */
-static void describe(tsm_canvas *c, uint32_t track)
-{
-    TSM_VEC(uint32_t) missing = {0};
-    for (; track != 0 && tsm_map_get(&c->numbers, track, 0) == TSM_ABSENT; track = c->trace->tracks.items[track].parent)
-        c->out.failed |= !tsm_vec_push(&missing, track);
-    while (missing.count > 0)
-        write_track(c, missing.items[--missing.count]);
-    tsm_vec_free(&missing);
-}
-
-static void add_lane_fields(tsm_canvas *c, uint32_t track)
-{
-    uint32_t parent = has_system_ids(c->trace, track) ? track : c->trace->tracks.items[track].parent;
-    char of[24];
-    add_name_and_parent(c, track, uuid_of(c, parent));
-    add_description(c, "lane", (tsm_str){of, (size_t)snprintf(of, sizeof of, "%" PRIu64, uuid_of(c, track))});
-}
-
-static void add_counter_fields(tsm_canvas *c, uint32_t track, uint32_t name)
-{
-    tsm_pb_text(&c->out, TRACK_NAME, tsm_trace_text(c->trace, name));
-    if (track != 0)
-        tsm_pb_varint(&c->out, PARENT_UUID, uuid_of(c, track));
-    tsm_pb_end(&c->out, tsm_pb_begin(&c->out, COUNTER));
-}
-
-/* The uuid of a lane, or of a counter. Those that are not tracks of the model count up from 1. */
-static uint64_t place_of(tsm_canvas *c, uint32_t track, uint64_t lane)
-{
-    uint64_t uuid = tsm_map_get(&c->numbers, track, lane);
-    if (uuid == TSM_ABSENT)
-        describe(c, track);
-    if (lane == 0 || uuid != TSM_ABSENT)
-        return lane == 0 ? uuid_of(c, track) : uuid;
-    size_t packet = begin_packet(c), message = tsm_pb_begin(&c->out, TRACK);
-    tsm_pb_varint(&c->out, UUID, uuid = ++c->last_number);
-    if (lane & COUNTER_OF)
-        add_counter_fields(c, track, (uint32_t)lane);
-    else
-        add_lane_fields(c, track);
-    tsm_pb_end(&c->out, message);
-    tsm_pb_end(&c->out, packet);
-    c->out.failed |= !tsm_map_put(&c->numbers, track, lane, uuid);
-    return uuid;
 }
 
 typedef struct {
@@ -271,7 +97,7 @@ typedef struct {
 
 static open_event begin_event(tsm_canvas *c, uint64_t type, uint64_t uuid, int64_t time)
 {
-    open_event open = {.packet = begin_packet(c)};
+    open_event open = {.packet = tsm_perfetto_begin_packet(c)};
     tsm_pb_varint(&c->out, TIMESTAMP, (uint64_t)(time - c->zero) + (uint64_t)time_of_zero(c));
     open.event = tsm_pb_begin(&c->out, EVENT);
     tsm_pb_varint(&c->out, TYPE, type);
@@ -302,7 +128,8 @@ static void encode_details(tsm_canvas *c, const tsm_site *site, const tsm_detail
 {
     (void)site;
     bool says_text = detail->text.size == 0;
-    for (const tsm_arg *arg = detail->args; arg < detail->args + detail->arg_count; arg++) {
+    for (size_t i = 0; i < detail->arg_count; i++) {
+        const tsm_arg *arg = &detail->args[i];
         says_text |= tsm_str_is(arg->key, "detail");
         add_annotation(out, intern(c, KEYS, arg->key), arg);
     }
@@ -330,12 +157,12 @@ static uint32_t intern_category(tsm_canvas *c, const tsm_site *site)
 /* The category's id, then the name's, in one number. */
 static uint64_t strings_of(tsm_canvas *c, uint32_t site)
 {
-    uint64_t ids = tsm_map_get(&c->numbers, SITE_STRINGS, site);
+    uint64_t ids = tsm_map_get(&c->numbers, TSM_PERFETTO_SITE_STRINGS, site);
     if (ids == TSM_ABSENT) {
         const tsm_site *about = &c->trace->sites.items[site];
         ids = (uint64_t)intern_category(c, about) << 32;
         ids |= intern(c, NAMES, tsm_trace_text(c->trace, about->name));
-        c->out.failed |= !tsm_map_put(&c->numbers, SITE_STRINGS, site, ids);
+        c->out.failed |= !tsm_map_put(&c->numbers, TSM_PERFETTO_SITE_STRINGS, site, ids);
     }
     return ids;
 }
@@ -344,7 +171,7 @@ static void open_span(tsm_canvas *c, const tsm_placed_span *placed)
 {
     const tsm_span *span = placed->span;
     const tsm_site *site = &c->trace->sites.items[span->site];
-    uint64_t ids = strings_of(c, span->site), uuid = place_of(c, span->track, placed->lane);
+    uint64_t ids = strings_of(c, span->site), uuid = tsm_perfetto_place_of(c, span->track, placed->lane);
     uint32_t launch_key = placed->launch ? intern(c, KEYS, TSM_STR("tracesum.launch")) : 0;
     uint32_t location = site->file ? intern_location(c, site) : 0;
     write_new_strings(c);
@@ -367,14 +194,14 @@ static void open_span(tsm_canvas *c, const tsm_placed_span *placed)
 static void close_span(tsm_canvas *c, const tsm_span *span, uint32_t lane)
 {
     if (tsm_span_is_finished(span) && c->trace->sites.items[span->site].kind != TSM_KIND_INSTANT)
-        end_event(c, begin_event(c, END, place_of(c, span->track, lane), span->end));
+        end_event(c, begin_event(c, END, tsm_perfetto_place_of(c, span->track, lane), span->end));
 }
 
 static void write_lone_launch(tsm_canvas *c, const tsm_span *point, uint64_t id)
 {
     uint32_t name = intern(c, NAMES, TSM_STR("launch")), key = intern(c, KEYS, TSM_STR("tracesum.launch"));
     uint32_t category = intern(c, CATEGORIES, TSM_STR("tracesum.launch"));
-    uint64_t uuid = place_of(c, point->track, 0);
+    uint64_t uuid = tsm_perfetto_place_of(c, point->track, 0);
     write_new_strings(c);
     open_event open = begin_event(c, INSTANT, uuid, point->start);
     tsm_pb_varint(&c->out, NAME_ID, name);
@@ -385,7 +212,8 @@ static void write_lone_launch(tsm_canvas *c, const tsm_span *point, uint64_t id)
 
 static void write_sample(tsm_canvas *c, const tsm_sample *sample)
 {
-    uint64_t uuid = place_of(c, sample->track, COUNTER_OF | c->trace->sites.items[sample->site].name);
+    uint64_t uuid =
+        tsm_perfetto_place_of(c, sample->track, TSM_PERFETTO_COUNTER_OF | c->trace->sites.items[sample->site].name);
     open_event open = begin_event(c, SAMPLE, uuid, sample->time);
     tsm_pb_double(&c->out, COUNTER_VALUE, sample->value);
     end_event(c, open);

@@ -5,13 +5,20 @@
 /* Above any real process or thread of Linux. */
 enum { FIRST_MADE_UP_NUMBER = 10000000 };
 
+static bool is_taken(const tsm_canvas *c, int64_t owner, int64_t number)
+{
+    return tsm_map_get(&c->taken, (uint64_t)owner, (uint64_t)number) != TSM_ABSENT;
+}
+
 int64_t tsm_canvas_claim_number(tsm_canvas *c, int64_t owner, tsm_str id, int64_t least)
 {
     int64_t number;
-    if (!tsm_parse_int(id, &number) || number < least || number > INT32_MAX)
-        number = FIRST_MADE_UP_NUMBER + (int64_t)c->taken.count;
-    for (int64_t tries = 0; tsm_map_get(&c->taken, (uint64_t)owner, (uint64_t)number) != TSM_ABSENT; tries++)
-        number = FIRST_MADE_UP_NUMBER + (int64_t)c->taken.count + tries;
+    if (!tsm_parse_int(id, &number) || number < least || number > INT32_MAX || is_taken(c, owner, number)) {
+        number = TSM_MAX(c->made_up, FIRST_MADE_UP_NUMBER + (int64_t)c->taken.count);
+        while (is_taken(c, owner, number))
+            number++;
+        c->made_up = number;
+    }
     c->out.failed |= !tsm_map_put(&c->taken, (uint64_t)owner, (uint64_t)number, 0);
     return number;
 }

@@ -14,6 +14,7 @@ typedef struct {
     tsm_map numbers;  /* What the target calls each track and lane of this trace. */
     tsm_map taken;    /* The process and thread numbers in use, over all traces. */
     uint64_t last_number;
+    int64_t made_up;         /* The last made-up number; the search for a free one goes on from there. */
     tsm_string_pool strings; /* For a target that writes each once. */
     size_t strings_written;
     bool has_events, merges;

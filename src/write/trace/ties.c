@@ -8,15 +8,23 @@
 
 static bool index_track(const tsm_span_list *spans, tsm_tie_track *track)
 {
-    if (!tsm_vec_extend(&track->around, spans->count))
+    if (spans->count > 0 && !tsm_vec_extend(&track->latest, spans->count + 1))
         return false;
-    for (size_t i = 0; i < spans->count; i++) {
-        size_t outer = i > 0 ? i - 1 : NO_SPAN;
-        while (outer != NO_SPAN && tsm_span_reach(&spans->items[outer]) <= tsm_span_reach(&spans->items[i]))
-            outer = track->around.items[outer];
-        track->around.items[i] = outer;
+    int64_t *latest = track->latest.items;
+    for (size_t at = 1; at < track->latest.count; at++) {
+        latest[at] = tsm_span_reach(&spans->items[at - 1]);
+        for (size_t step = 1; step < (at & -at); step *= 2)
+            latest[at] = TSM_MAX(latest[at], latest[at - step]);
     }
     return true;
+}
+
+/* The last of the first `count` spans that reaches `time`, or NO_SPAN. */
+static size_t last_reaching(const tsm_span_list *spans, const tsm_tie_track *track, size_t count, int64_t time)
+{
+    while (count > 0 && tsm_span_reach(&spans->items[count - 1]) < time)
+        count -= track->latest.items[count] < time ? count & -count : 1;
+    return count > 0 ? count - 1 : NO_SPAN;
 }
 
 static bool prepare(tsm_ties *t)
@@ -60,9 +68,7 @@ static const tsm_span *find_end(const tsm_ties *t, tsm_tie *end, bool or_next)
     const tsm_span_list *spans = spans_on(t, end->track);
     size_t started = count_started_by(spans, end->time);
     assert(started <= spans->count);
-    end->span = started > 0 ? started - 1 : NO_SPAN;
-    while (end->span != NO_SPAN && tsm_span_reach(&spans->items[end->span]) < end->time)
-        end->span = t->tracks.items[end->track].around.items[end->span];
+    end->span = last_reaching(spans, &t->tracks.items[end->track], started, end->time);
     if (end->span == NO_SPAN && or_next && started < spans->count) {
         end->span = started;
         end->time = spans->items[started].start;
@@ -86,16 +92,63 @@ tsm_arrow_fate tsm_tie_arrow(tsm_ties *t, const tsm_link *link, uint64_t id, boo
     return TSM_ARROW_TIED;
 }
 
-bool tsm_tie_launch(tsm_ties *t, const tsm_span *call, uint64_t id)
+static int compare_calls(const tsm_span *a, const tsm_span *b)
+{
+    if (a->track != b->track)
+        return TSM_COMPARE(a->track, b->track);
+    if (a->start != b->start)
+        return TSM_COMPARE(a->start, b->start);
+    return a->end != b->end ? TSM_COMPARE(tsm_span_reach(b), tsm_span_reach(a)) : TSM_COMPARE(a->site, b->site);
+}
+
+static inline bool call_goes_before(const tsm_span *a, const tsm_span *b)
+{
+    int order = compare_calls(a, b);
+    return order != 0 ? order < 0 : a->launch < b->launch;
+}
+
+TSM_DEFINE_SORT(sort_calls, tsm_span, call_goes_before)
+
+/* The spans that begin with `call` on its track, sorted like the calls, each with its position for a launch id. */
+static bool list_candidates(const tsm_ties *t, const tsm_span *call, tsm_span_list *out)
 {
     const tsm_span_list *spans = spans_on(t, call->track);
-    for (size_t at = count_started_by(spans, call->start); at-- > 0 && spans->items[at].start == call->start;) {
-        if (spans->items[at].site == call->site && spans->items[at].end == call->end) {
-            t->trace->failed |= !tsm_vec_push(&t->list, (tsm_tie){call->track, TSM_TIE_LAUNCH, at, .id = id});
-            return true;
-        }
+    out->count = 0;
+    for (size_t at = count_started_by(spans, call->start - 1);
+         at < spans->count && spans->items[at].start == call->start; at++) {
+        if (!tsm_vec_push(out, spans->items[at]))
+            return false;
+        tsm_vec_last(out)->launch = at;
     }
-    return false;
+    return sort_calls(out->items, out->count);
+}
+
+void tsm_tie_launches(tsm_ties *t, tsm_span_list *calls)
+{
+    tsm_span_list candidates = {0};
+    size_t count = calls->count, next = 0;
+    bool done = sort_calls(calls->items, count);
+    tsm_span before = {0};
+    calls->count = 0;
+    for (size_t i = 0; done && i < count; i++) {
+        tsm_span call = calls->items[i];
+        if (i > 0 && !call_goes_before(&before, &call))
+            continue;
+        if (i == 0 || call.track != before.track || call.start != before.start) {
+            done = list_candidates(t, &call, &candidates);
+            next = 0;
+        }
+        before = call;
+        while (next < candidates.count && compare_calls(&candidates.items[next], &call) < 0)
+            next++;
+        if (next < candidates.count && compare_calls(&candidates.items[next], &call) == 0)
+            done &= tsm_vec_push(
+                &t->list, (tsm_tie){call.track, TSM_TIE_LAUNCH, candidates.items[next++].launch, .id = call.launch});
+        else
+            calls->items[calls->count++] = call;
+    }
+    tsm_vec_free(&candidates);
+    t->trace->failed |= !done;
 }
 
 static inline bool tie_goes_before(const tsm_tie *a, const tsm_tie *b)
@@ -113,7 +166,7 @@ void tsm_ties_sort(tsm_ties *t)
 void tsm_ties_free(tsm_ties *t)
 {
     for (size_t i = 0; i < t->tracks.count; i++)
-        tsm_vec_free(&t->tracks.items[i].around);
+        tsm_vec_free(&t->tracks.items[i].latest);
     tsm_vec_free(&t->tracks);
     tsm_vec_free(&t->list);
 }

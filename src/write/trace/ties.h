@@ -16,8 +16,8 @@ typedef struct {
 } tsm_tie;
 
 typedef struct {
-    TSM_VEC(size_t) around; /* By span: the position of the nearest earlier one that ends later, or SIZE_MAX. */
-    uint32_t stand_in;      /* If the track has no spans: its first child that has. */
+    TSM_VEC(int64_t) latest; /* A Fenwick tree over the spans, from 1: the latest end in each of its blocks. */
+    uint32_t stand_in;       /* If the track has no spans: its first child that has. */
 } tsm_tie_track;
 
 /* Zeroed apart from the first two fields. Running out of memory marks the trace. */
@@ -33,8 +33,9 @@ typedef enum { TSM_ARROW_TIED, TSM_ARROW_LOOSE, TSM_ARROW_BACKWARDS } tsm_arrow_
 /* Ties an arrow to the innermost span at each end. With `to_next`, an end in no span goes to the next one. With
  * `only_forwards`, an arrow into a span that does not begin after the one that it leaves is not tied. */
 tsm_arrow_fate tsm_tie_arrow(tsm_ties *ties, const tsm_link *link, uint64_t id, bool to_next, bool only_forwards);
-/* Ties an id to the span that is this call. False if there is none. */
-bool tsm_tie_launch(tsm_ties *ties, const tsm_span *call, uint64_t id);
+/* Ties the id of each call to the span that is that call, and leaves in `calls` those that have none. Calls with the
+ * same track, site and times each get a span of their own. */
+void tsm_tie_launches(tsm_ties *ties, tsm_span_list *calls);
 /* Puts the list in order of track and span. */
 void tsm_ties_sort(tsm_ties *ties);
 void tsm_ties_free(tsm_ties *ties);

@@ -80,7 +80,8 @@ tsm_status tsm_trace_writer_drain(tsm_trace_writer *w, tsm_error *err)
 
 static tsm_status tie_arrows(tsm_trace_writer *w, tsm_ties *ties, bool whole, tsm_error *err)
 {
-    for (const tsm_link *link = w->links.items; link < w->links.items + w->links.count; link++) {
+    for (size_t i = 0; i < w->links.count; i++) {
+        const tsm_link *link = &w->links.items[i];
         tsm_arrow_fate fate = tsm_tie_arrow(ties, link, ++w->last_id, whole, w->target->arrows_only_forwards);
         if (fate == TSM_ARROW_BACKWARDS)
             tsm_problems_count(&ties->trace->problems, &backwards, 1, TSM_NOWHERE);
@@ -93,14 +94,19 @@ static tsm_status tie_arrows(tsm_trace_writer *w, tsm_ties *ties, bool whole, ts
     return TSM_OK;
 }
 
+/* Device work got its ids as it came, so a call whose id is above `last_work_id` owns none. */
 static void tie_launches(tsm_trace_writer *w, tsm_ties *ties)
 {
-    for (const tsm_span *call = w->launches.items; call < w->launches.items + w->launches.count; call++) {
-        bool owns_work = tsm_map_get(&w->launch_ids, call->launch, 0) != TSM_ABSENT;
-        if (tsm_tie_launch(ties, call, launch_id(w, call->launch)) || !owns_work)
+    uint64_t last_work_id = w->last_id;
+    for (size_t i = 0; i < w->launches.count; i++)
+        w->launches.items[i].launch = launch_id(w, w->launches.items[i].launch);
+    tsm_tie_launches(ties, &w->launches);
+    for (size_t i = 0; i < w->launches.count; i++) {
+        const tsm_span *call = &w->launches.items[i];
+        if (call->launch == 0 || call->launch > last_work_id)
             continue;
         if (call->site == 0 && call->start >= w->canvas.zero && w->target->lone_launch)
-            w->target->lone_launch(&w->canvas, call, launch_id(w, call->launch));
+            w->target->lone_launch(&w->canvas, call, call->launch);
         else
             tsm_problems_count(&ties->trace->problems, &callless, 1, TSM_NOWHERE);
     }
