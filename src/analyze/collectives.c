@@ -13,7 +13,8 @@ tsm_status tsm_arrivals_prepare(tsm_arrivals *a, bool *any, tsm_error *err)
     if (status != TSM_OK && status != TSM_NOT_APPLICABLE)
         return status;
     *any = false;
-    for (const tsm_op *op = a->work->ops.items; op && op < a->work->ops.items + a->work->ops.count; op++) {
+    for (size_t i = 0; i < a->work->ops.count; i++) {
+        const tsm_op *op = &a->work->ops.items[i];
         if (!communicates(a->work->trace, op->site))
             continue;
         *any = true;
@@ -109,9 +110,14 @@ tsm_status tsm_collectives_add(tsm_collectives *all, tsm_arrivals *a, int64_t ra
     for (size_t from = 0, to = 0; done && from < a->list.count; from = to) {
         while (to < a->list.count && compare_runs(&a->list.items[from], &a->list.items[to]) == 0)
             to++;
+        uint64_t step = (uint64_t)a->list.items[from].step, file = tsm_map_get(&all->file_of, (uint64_t)rank, step);
+        if (file != TSM_ABSENT && file != all->files)
+            continue;
         tsm_collective_run *run = run_for(all, a->work->trace, &a->list.items[from]);
-        done = run && join_run(run, &a->list.items[from], to - from, rank);
+        done = run && join_run(run, &a->list.items[from], to - from, rank) &&
+               tsm_map_put(&all->file_of, (uint64_t)rank, step, all->files);
     }
+    all->files++;
     return done && !all->texts.failed ? TSM_OK : tsm_fail_memory(err);
 }
 
@@ -121,6 +127,7 @@ void tsm_collectives_free(tsm_collectives *all)
         tsm_vec_free(&all->runs.items[i].list);
     tsm_vec_free(&all->runs);
     tsm_map_free(&all->run_of);
+    tsm_map_free(&all->file_of);
     tsm_string_pool_free(&all->texts);
 }
 

@@ -50,11 +50,13 @@ typedef struct {
     TSM_VEC(tsm_collective) list;
 } tsm_collective_run;
 
-/* Zeroed is empty. Its size does not depend on the number of ranks. */
+/* Zeroed is empty. */
 typedef struct {
     TSM_VEC(tsm_collective_run) runs;
     tsm_map run_of;
     tsm_string_pool texts;
+    tsm_map file_of; /* From a rank and a step: the number of the first file that had them, which alone counts. */
+    uint64_t files;
 } tsm_collectives;
 
 TSM_MUST_USE tsm_status tsm_collectives_add(tsm_collectives *all, tsm_arrivals *arrivals, int64_t rank, tsm_error *err);

@@ -171,3 +171,27 @@ void tsm_criteria_free(tsm_criteria *c)
     tsm_buf_free(&c->renamed[0]);
     tsm_buf_free(&c->renamed[1]);
 }
+
+static void add_option(tsm_buf *out, const char *name, const char *value)
+{
+    if (value) {
+        tsm_add_shell_word(out, name);
+        tsm_add_shell_word(out, value);
+    }
+}
+
+void tsm_describe_choice(const tsm_options *o, tsm_buf *out)
+{
+    const char *const pairs[][2] = {
+        {"--filter", o->filter}, {"--regex", o->regex},        {"--exclude", o->exclude}, {"--kind", o->kind},
+        {"--track", o->track},   {"--from", o->from},          {"--to", o->to},           {"--frames", o->frames},
+        {"--within", o->within}, {"--time-unit", o->time_unit}};
+    for (size_t i = 0; i < TSM_COUNT(pairs); i++)
+        add_option(out, pairs[i][0], pairs[i][1]);
+    if ((o->from || o->to) && tsm_str_is(tsm_str_of(o->align), "clock"))
+        add_option(out, "--align", o->align);
+    if (o->demangle || o->short_names)
+        tsm_add_shell_word(out, o->short_names ? "--short-names" : "--demangle");
+    for (size_t i = 0; i < o->renames.count; i++)
+        add_option(out, "--rename", o->renames.items[i]);
+}

@@ -39,6 +39,9 @@ tsm_str tsm_criteria_rename(void *criteria, tsm_str name);
 TSM_MUST_USE tsm_status tsm_criteria_check(const tsm_criteria *criteria, tsm_error *err);
 void tsm_criteria_free(tsm_criteria *criteria);
 
+/* Appends the options that choose spans and time, as words for a shell. Summaries store this text and compare it. */
+void tsm_describe_choice(const tsm_options *options, tsm_buf *out);
+
 /* Reads an option's time, such as "200ms". */
 TSM_MUST_USE tsm_status tsm_parse_time_option(const char *option, const char *text, int64_t *ns, tsm_error *err);
 /* Reads --scope: true if launches count from every thread of the process. */

@@ -2,6 +2,7 @@
 
 #include "analyze/criteria.h"
 #include "base/number.h"
+#include "base/sort.h"
 #include "base/suggest.h"
 
 #include <math.h>
@@ -66,18 +67,21 @@ typedef struct {
     long double *values[2]; /* By side, with room for each run. */
 } judging;
 
-static int compare_measurements(const void *left, const void *right)
+static inline bool goes_before(const tsm_measurement *a, const tsm_measurement *b)
 {
-    const tsm_measurement *a = left, *b = right;
-    return a->row != b->row ? TSM_COMPARE(a->row, b->row) : TSM_COMPARE(a->side, b->side);
+    return a->row != b->row ? a->row < b->row : a->side < b->side;
 }
+
+TSM_DEFINE_SORT(sort_measurements, tsm_measurement, goes_before)
 
 /* Runs that lack the name go first, as zeros, up to `size` in all. */
 static tsm_runs gather(long double *values, size_t size, const tsm_measurement *found, size_t found_count, bool counts)
 {
-    for (size_t i = 0; i < size; i++)
-        values[i] = i >= found_count ? 0 : counts ? (long double)found[i].count : found[i].value;
-    tsm_sort_values(values, size);
+    size_t lacking = size - found_count;
+    memset(values, 0, lacking * sizeof *values);
+    for (size_t i = 0; i < found_count; i++)
+        values[lacking + i] = counts ? (long double)found[i].count : found[i].value;
+    tsm_sort_values(values + lacking, found_count);
     return (tsm_runs){values, size};
 }
 
@@ -149,7 +153,7 @@ tsm_status tsm_judge(tsm_comparison *c, const tsm_diff_plan *plan, tsm_changes *
     bool done = !c->failed && j.values[0] && j.values[1];
     if (done && c->measurements.count > 0) {
         const tsm_measurement *next = c->measurements.items, *end = next + c->measurements.count;
-        qsort(c->measurements.items, c->measurements.count, sizeof *next, compare_measurements);
+        done = sort_measurements(c->measurements.items, c->measurements.count);
         while (done && next < end)
             done = tsm_vec_push(out, measure_change(&j, &next, end));
     }

@@ -53,7 +53,7 @@ void tsm_overview_add_ranks(const tsm_rank_rows *ranks, const tsm_collective_tot
     const tsm_rank_row *rows = ranks->rows.items;
     tsm_buf text = {0};
     add_duration(&text, "least ", rows[0].compute);
-    add_duration(&text, ", median ", (rows[(count - 1) / 2].compute + rows[count / 2].compute) / 2);
+    add_duration(&text, ", median ", ranks->median_compute);
     add_duration(&text, ", most ", rows[count - 1].compute);
     tsm_buf_add_text(&text, " on ");
     add_who(&text, ranks, &rows[count - 1]);

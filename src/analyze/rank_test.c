@@ -1,7 +1,7 @@
 #include "analyze/rank_test.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdint.h>
 
 enum { MOST_EXACT_RUNS = 40 };
 
@@ -117,18 +117,60 @@ static size_t interval_position(tsm_rank_tester *t, size_t base, size_t picked)
     return position;
 }
 
+/* It grows with both `new_run` and `column`. */
+static long double difference(tsm_runs base, tsm_runs new_runs, size_t new_run, size_t column)
+{
+    return new_runs.values[new_run] - base.values[base.count - 1 - column];
+}
+
+static long double guess_difference(const tsm_pair_window *windows, tsm_runs base, tsm_runs new_runs, uint64_t round)
+{
+    size_t left = 0, run = 0;
+    for (size_t i = 0; i < new_runs.count; i++)
+        left += windows[i].to - windows[i].from;
+    size_t pick = (size_t)((tsm_u128)(round * 0x9E3779B97F4A7C15u) * left >> 64);
+    for (; pick >= windows[run].to - windows[run].from; run++)
+        pick -= windows[run].to - windows[run].from;
+    return difference(base, new_runs, run, windows[run].from + pick);
+}
+
+/* The `position`-th smallest, from 1, of the differences between a new and a base run. It never lists them, since
+ * they are as many as the square of the runs. */
+static long double select_difference(tsm_pair_window *windows, tsm_runs base, tsm_runs new_runs, size_t position)
+{
+    for (size_t i = 0; i < new_runs.count; i++)
+        windows[i] = (tsm_pair_window){.to = base.count};
+    for (uint64_t round = 1;; round++) {
+        long double guess = guess_difference(windows, base, new_runs, round);
+        size_t below = base.count, through = base.count, all_below = 0, all_through = 0;
+        for (size_t i = 0; i < new_runs.count; i++) {
+            while (below > 0 && difference(base, new_runs, i, below - 1) >= guess)
+                below--;
+            while (through > 0 && difference(base, new_runs, i, through - 1) > guess)
+                through--;
+            all_below += windows[i].below = below;
+            all_through += windows[i].through = through;
+        }
+        if (position > all_below && position <= all_through)
+            return guess;
+        for (size_t i = 0; i < new_runs.count; i++) {
+            if (position <= all_below)
+                windows[i].to = windows[i].below;
+            else
+                windows[i].from = windows[i].through;
+        }
+    }
+}
+
 static void find_interval(tsm_rank_tester *t, tsm_runs base, tsm_runs new_runs, tsm_rank_result *result)
 {
     size_t position = interval_position(t, base.count, new_runs.count), pairs = base.count * new_runs.count;
-    t->failed |= position > 0 && !tsm_vec_reserve(&t->differences, pairs);
+    t->failed |= position > 0 && !tsm_vec_reserve(&t->windows, new_runs.count);
     if (position == 0 || t->failed)
         return;
-    for (size_t pair = 0; pair < pairs; pair++)
-        t->differences.items[pair] = new_runs.values[pair / base.count] - base.values[pair % base.count];
-    tsm_sort_values(t->differences.items, pairs);
     result->has_interval = true;
-    result->low = t->differences.items[position - 1];
-    result->high = t->differences.items[pairs - position];
+    result->low = select_difference(t->windows.items, base, new_runs, position);
+    result->high = select_difference(t->windows.items, base, new_runs, pairs + 1 - position);
 }
 
 tsm_rank_result tsm_rank_test(tsm_rank_tester *t, tsm_runs base, tsm_runs new_runs)
@@ -152,7 +194,7 @@ void tsm_rank_tester_free(tsm_rank_tester *t)
     tsm_vec_free(&t->tied);
     tsm_vec_free(&t->ways);
     tsm_vec_free(&t->ranks);
-    tsm_vec_free(&t->differences);
+    tsm_vec_free(&t->windows);
 }
 
 double tsm_least_p(size_t base_count, size_t new_count)

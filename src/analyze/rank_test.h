@@ -12,14 +12,20 @@ typedef struct {
     size_t count;
 } tsm_runs;
 
+/* The base runs whose differences from one new run may still be the one sought: from `from` up to `to`, counted from
+ * the largest. `below` and `through` count those whose differences are less than, and at most, a guess. */
+typedef struct {
+    size_t from, to, below, through;
+} tsm_pair_window;
+
 /* Keeps the work that rows with the same numbers of runs can share. Zeroed is empty. */
 typedef struct {
     TSM_VEC(double) untied, tied; /* By doubled rank sum: its chance if the two sides do not differ. */
     size_t untied_base, untied_new;
     TSM_VEC(double) ways;
     TSM_VEC(size_t) ranks;
-    TSM_VEC(long double) differences;
-    bool failed; /* Sticky: memory ran out. */
+    TSM_VEC(tsm_pair_window) windows; /* By new run. */
+    bool failed;                      /* Sticky: memory ran out. */
 } tsm_rank_tester;
 
 typedef struct {

@@ -7,6 +7,7 @@
 /* A straggler computes over 5% and over three scaled median deviations longer than the median rank. */
 #define LEAST_EXCESS 0.05L
 #define DEVIATIONS (3 * 1.4826L)
+enum { FEWEST_RANKS = 3 };
 
 tsm_status tsm_ranks_add(tsm_rank_rows *ranks, const char *path, int64_t rank, const tsm_usage_list *usage,
                          bool by_step, tsm_error *err)
@@ -14,7 +15,8 @@ tsm_status tsm_ranks_add(tsm_rank_rows *ranks, const char *path, int64_t rank, c
     uint32_t file = tsm_string_pool_intern(&ranks->files, tsm_str_of(path));
     tsm_map row_of = {0};
     bool done = !ranks->files.failed, fits = true;
-    for (const tsm_usage *device = usage->items; done && device && device < usage->items + usage->count; device++) {
+    for (size_t i = 0; done && i < usage->count; i++) {
+        const tsm_usage *device = &usage->items[i];
         if (by_step && device->step == TSM_NO_STEP)
             continue;
         uint64_t at = tsm_map_get(&row_of, (uint64_t)device->step, 0);
@@ -45,18 +47,37 @@ static int compare_rows(const void *left, const void *right)
     return a->compute != b->compute ? TSM_COMPARE(a->compute, b->compute) : TSM_COMPARE(b->rank, a->rank);
 }
 
-/* `rows` are in order of compute time. */
-static void mark_stragglers(tsm_rank_row *rows, size_t count, long double *scratch)
+static int compare_by_rank(const void *left, const void *right)
 {
-    for (size_t i = 0; i < count; i++)
-        scratch[i] = (long double)rows[i].compute;
-    long double median = tsm_median((tsm_runs){scratch, count});
-    for (size_t i = 0; i < count; i++)
+    const tsm_rank_row *a = left, *b = right;
+    return a->step == b->step && a->rank != b->rank ? TSM_COMPARE(a->rank, b->rank) : compare_rows(a, b);
+}
+
+/* A rank counts once, with the median of its files. `rows` are in order of rank, then of compute time. */
+static tsm_runs list_compute_times(const tsm_rank_row *rows, size_t count, long double *times)
+{
+    size_t ranks = 0;
+    for (size_t from = 0, to; from < count; from = to) {
+        for (to = from + 1; to < count && rows[from].rank >= 0 && rows[to].rank == rows[from].rank;)
+            to++;
+        times[ranks++] = (long double)(rows[(from + to - 1) / 2].compute + rows[(from + to) / 2].compute) / 2;
+    }
+    tsm_sort_values(times, ranks);
+    return (tsm_runs){times, ranks};
+}
+
+/* Gives the median. */
+static long double mark_stragglers(tsm_rank_row *rows, size_t count, long double *scratch)
+{
+    tsm_runs ranks = list_compute_times(rows, count, scratch);
+    long double median = tsm_median(ranks);
+    for (size_t i = 0; i < ranks.count; i++)
         scratch[i] = fabsl(scratch[i] - median);
-    tsm_sort_values(scratch, count);
-    long double limit = fmaxl(LEAST_EXCESS * median, DEVIATIONS * tsm_median((tsm_runs){scratch, count}));
+    tsm_sort_values(scratch, ranks.count);
+    long double limit = fmaxl(LEAST_EXCESS * median, DEVIATIONS * tsm_median(ranks));
     for (size_t i = 0; i < count; i++)
-        rows[i].straggler = (long double)rows[i].compute - median > limit;
+        rows[i].straggler = ranks.count >= FEWEST_RANKS && (long double)rows[i].compute - median > limit;
+    return median;
 }
 
 tsm_status tsm_ranks_find_stragglers(tsm_rank_rows *ranks, tsm_error *err)
@@ -67,12 +88,13 @@ tsm_status tsm_ranks_find_stragglers(tsm_rank_rows *ranks, tsm_error *err)
     long double *scratch = calloc(ranks->rows.count, sizeof *scratch);
     if (!scratch)
         return tsm_fail_memory(err);
-    qsort(rows, ranks->rows.count, sizeof *rows, compare_rows);
+    qsort(rows, ranks->rows.count, sizeof *rows, compare_by_rank);
     for (size_t from = 0, to = 0; from < ranks->rows.count; from = to) {
         while (to < ranks->rows.count && rows[to].step == rows[from].step)
             to++;
-        mark_stragglers(rows + from, to - from, scratch);
+        ranks->median_compute = (int64_t)mark_stragglers(rows + from, to - from, scratch);
     }
+    qsort(rows, ranks->rows.count, sizeof *rows, compare_rows);
     free(scratch);
     return TSM_OK;
 }

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     TSM_VEC(tsm_rank_row) rows;
     tsm_string_pool files;
+    int64_t median_compute; /* Of the last step, once the stragglers are found. */
 } tsm_rank_rows;
 
 /* `usage` is by device, and perhaps by step. Work outside every step is left out if `by_step`. */

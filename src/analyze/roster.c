@@ -44,6 +44,7 @@ static void describe(rank_list *list, const char *what, tsm_buf *out)
     if (list->ranks > 0)
         tsm_buf_printf(out, "%" PRIu64 " %s %s: %s", list->ranks, list->ranks == 1 ? "rank is" : "ranks are", what,
                        tsm_buf_text(&list->text));
+    out->failed |= list->text.failed;
     tsm_buf_free(&list->text);
 }
 

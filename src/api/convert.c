@@ -3,6 +3,7 @@
 #include "api/convert.h"
 #include "api/query.h"
 #include "base/suggest.h"
+#include "read/classify.h"
 #include "write/folded.h"
 #include "write/trace/trace_writer.h"
 
@@ -96,6 +97,25 @@ static tsm_status take(void *context, const tsm_batch *batch, tsm_error *err)
     return tsm_trace_writer_drain(&c->writer, err);
 }
 
+/* These formats have no place for a kernel's class or a step's number: readers tell them from the name. */
+static void count_changed_meanings(tsm_selection *s)
+{
+    static const tsm_problem_type changed = {
+        TSM_REPAIRED,
+        "name was changed so that it will be read back as another class of work, or as another step or none",
+        "names were changed so that they will be read back as another class of work, or as another step or none"};
+    for (uint32_t id = 1; id < s->trace->sites.count; id++) {
+        const tsm_site *site = &s->trace->sites.items[id];
+        tsm_site read_back = {.kind = site->kind};
+        tsm_classify_by_name(tsm_trace_text(s->trace, site->name), &read_back);
+        bool differs =
+            site->kind == TSM_KIND_KERNEL
+                ? (site->work == TSM_CLASS_COMMUNICATION) != (read_back.work == TSM_CLASS_COMMUNICATION)
+                : (site->role == TSM_ROLE_STEP) != (read_back.role == TSM_ROLE_STEP) || site->step != read_back.step;
+        tsm_problems_count(&s->trace->problems, &changed, differs && tsm_selection_has_site(s, id), TSM_NOWHERE);
+    }
+}
+
 static tsm_status write_trace(void *context, tsm_subject *subject, tsm_error *err)
 {
     conversion *c = context;
@@ -107,6 +127,8 @@ static tsm_status write_trace(void *context, tsm_subject *subject, tsm_error *er
     unsigned needs = TSM_NEED_TEXT | TSM_NEED_ARGS | TSM_NEED_LINKS | TSM_NEED_LAUNCHES;
     tsm_sink sink = {needs | (criteria->has_kinds ? 0 : TSM_NEED_SAMPLES), criteria->kinds, take, NULL, c};
     TSM_TRY(tsm_source_scan(&subject->source, &sink, true, err));
+    if (criteria->renames.count > 0 || criteria->shortens)
+        count_changed_meanings(c->selection);
     return tsm_trace_writer_end(&c->writer, c->whole, err);
 }
 

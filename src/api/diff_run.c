@@ -5,6 +5,11 @@
 typedef struct {
     const tsm_diff_side *side;
     unsigned launching_kinds; /* For the metric gpu. */
+} measuring;
+
+typedef struct {
+    const tsm_diff_side *side;
+    tsm_stats_fold fold;
     tsm_stats_rows rows;
     tsm_usage_list devices;
     uint64_t workers;
@@ -12,14 +17,24 @@ typedef struct {
     uint64_t periods; /* The divisor of every sum. */
 } run;
 
+static tsm_sink begin_fold(void *context, tsm_subject *subject)
+{
+    run *r = subject->state;
+    r->fold = (tsm_stats_fold){.plan = &((const measuring *)context)->side->stats, .selection = &subject->selection};
+    return tsm_stats_sink(&r->fold);
+}
+
 static tsm_status read_stats(run *r, tsm_subject *subject, tsm_error *err)
 {
-    tsm_stats_fold fold = {.plan = &r->side->stats, .selection = &subject->selection};
-    tsm_status status = tsm_subject_fold(subject, &fold, err);
-    if (status == TSM_OK)
-        status = tsm_stats_fold_pool(&fold, &r->rows, err);
-    tsm_stats_fold_free(&fold);
-    return status == TSM_OK ? tsm_subject_blame(subject, tsm_stats_rows_finish(&r->rows, err), err) : status;
+    if (r->fold.plan) {
+        tsm_stats_fold_count_unfinished(&r->fold);
+    } else {
+        r->fold = (tsm_stats_fold){.plan = &r->side->stats, .selection = &subject->selection};
+        TSM_TRY(tsm_subject_fold(subject, &r->fold, err));
+    }
+    TSM_TRY(tsm_stats_fold_pool(&r->fold, &r->rows, err));
+    tsm_stats_fold_free(&r->fold);
+    return tsm_subject_blame(subject, tsm_stats_rows_finish(&r->rows, err), err);
 }
 
 static tsm_status count_periods(run *r, tsm_subject *subject, tsm_error *err)
@@ -33,7 +48,8 @@ static tsm_status count_periods(run *r, tsm_subject *subject, tsm_error *err)
 
 static tsm_status read_run(void *context, tsm_subject *subject, tsm_error *err)
 {
-    run *r = context;
+    run *r = subject->state;
+    r->side = ((const measuring *)context)->side;
     tsm_metric metric = r->side->plan->metric;
     if (subject->digest && r->side->stats.exact)
         return tsm_subject_refuse(subject, "an exact percentile", err);
@@ -127,40 +143,46 @@ static void add_wholes(const run *r)
 
 static tsm_status keep_run(void *context, tsm_subject *subject, tsm_error *err)
 {
-    run *r = context;
+    unsigned launching_kinds = ((const measuring *)context)->launching_kinds;
+    const run *r = subject->state;
     r->side->comparison->runs[r->side->side]++;
     add_stats(r);
     add_wholes(r);
-    if (r->launching_kinds && !tsm_stats_groups_by(&r->side->stats, TSM_BY_KIND))
-        return add_launchers(r, subject, r->launching_kinds, "", err);
+    if (launching_kinds && !tsm_stats_groups_by(&r->side->stats, TSM_BY_KIND))
+        return add_launchers(r, subject, launching_kinds, "", err);
     for (unsigned kind = 0; kind < TSM_KIND_COUNT; kind++) {
-        if (r->launching_kinds & TSM_KINDS(kind))
+        if (launching_kinds & TSM_KINDS(kind))
             TSM_TRY(add_launchers(r, subject, TSM_KINDS(kind), tsm_kind_names[kind], err));
     }
     return TSM_OK;
 }
 
-static void release_run(void *context)
+static void release_run(void *state)
 {
-    run *r = context;
+    run *r = state;
+    tsm_stats_fold_free(&r->fold);
     tsm_stats_rows_free(&r->rows);
     tsm_vec_free(&r->devices);
-    *r = (run){.side = r->side, .launching_kinds = r->launching_kinds};
 }
 
 tsm_status tsm_measure_runs(tsm_request *request, const tsm_diff_side *side, tsm_error *err)
 {
-    run r = {.side = side};
-    if (side->plan->metric == TSM_METRIC_GPU)
-        r.launching_kinds = request->criteria.has_kinds ? request->criteria.kinds & TSM_STACK_KINDS
+    measuring m = {.side = side};
+    bool of_gpu = side->plan->metric == TSM_METRIC_GPU;
+    if (of_gpu)
+        m.launching_kinds = request->criteria.has_kinds ? request->criteria.kinds & TSM_STACK_KINDS
                                                         : TSM_KINDS(TSM_KIND_HOST) | TSM_KINDS(TSM_KIND_MARKER);
+    /* A window or self time needs a pass of its own. */
+    bool folds_while_settling = !of_gpu && !side->stats.self && !tsm_criteria_limit_time(&request->criteria);
     tsm_visitor visitor = {read_run,
                            keep_run,
                            release_run,
-                           &r,
+                           &m,
+                           .state_size = sizeof(run),
                            .ignores_ranks = true,
                            .summaries = TSM_READS_SUMMARIES,
                            .needs_device_work = true,
-                           .range_kinds = r.launching_kinds};
+                           .range_kinds = m.launching_kinds,
+                           .settling_sink = folds_while_settling ? begin_fold : NULL};
     return tsm_request_visit(request, &visitor, err);
 }

@@ -64,7 +64,9 @@ static bool rows_are_as_stored(tsm_subject *subject, tsm_stats_fold *fold)
 static tsm_status recall_fold(tsm_subject *subject, tsm_stats_fold *fold, tsm_error *err)
 {
     TSM_TRY(check_plan(subject, fold->plan, err));
-    if (fold->plan->self && !fold->plan->without_outer && !rows_are_as_stored(subject, fold))
+    bool outer_holds = !fold->plan->self || fold->plan->without_outer || rows_are_as_stored(subject, fold);
+    TSM_TRY(tsm_trace_check(subject->source.trace, err));
+    if (!outer_holds)
         return tsm_subject_refuse(subject, "--self with rows joined or split by --by or by changed names", err);
     if (fold->plan->self)
         tsm_problems_copy(&subject->source.trace->problems, &subject->digest->nesting_problems, 0);

@@ -162,7 +162,7 @@ static tsm_status gather(report *r, tsm_error *err)
     return tsm_request_blame(&r->request, finish_tables(r, err), err);
 }
 
-/* With the options that decide what a time means, so that the page's window is the same one there. */
+/* With the options that chose what the page shows. The page adds its own window. */
 static void add_convert_command(const tsm_request *request, tsm_page *page)
 {
     tsm_buf command = {0};
@@ -177,8 +177,10 @@ static void add_convert_command(const tsm_request *request, tsm_page *page)
     }
     if (request->criteria.shared_clock)
         tsm_buf_add_text(&command, " --align clock");
-    if (request->options.time_unit)
-        tsm_buf_printf(&command, " --time-unit %s", request->options.time_unit);
+    tsm_options choice = request->options;
+    choice.from = choice.to = choice.frames = NULL;
+    choice.demangle &= choice.filter || choice.regex || choice.exclude || choice.within || choice.renames.count > 0;
+    tsm_describe_choice(&choice, &command);
     if (can_reread)
         tsm_page_text(page, "convertCommand", tsm_buf_str(&command));
     page->json.failed |= command.failed;

@@ -37,26 +37,13 @@ tsm_status tsm_request_open(tsm_request *request, tsm_text_list paths, const tsm
     return tsm_table_new(&request->table, err);
 }
 
-/* Our own JSON, and JSON that is no trace, also begin as a trace might, so there it takes a trace's own words. */
-static bool is_surely_trace(tsm_str head)
-{
-    const tsm_reader *reader;
-    tsm_error why_not;
-    if (tsm_pick_reader(head, &reader, &why_not) != TSM_OK || tsm_str_starts(head, "[\n  {\""))
-        return false;
-    if (strcmp(reader->name, "summary") == 0 || strcmp(reader->name, "stamps") == 0) /* Results are read back too. */
-        return false;
-    return strcmp(reader->name, "chrome") != 0 || tsm_str_contains(head, TSM_STR("\"ph\"")) ||
-           tsm_str_contains(head, TSM_STR("\"traceEvents\""));
-}
-
 tsm_status tsm_request_spare_traces(const tsm_request *request, tsm_error *err)
 {
     const char *path = request->options.output;
     struct stat about;
     tsm_input *input = NULL;
     bool is_trace = path && strcmp(path, "-") != 0 && stat(path, &about) == 0 && S_ISREG(about.st_mode) &&
-                    tsm_input_open(path, &input, err) == TSM_OK && is_surely_trace(tsm_input_head(input));
+                    tsm_input_open(path, &input, err) == TSM_OK && tsm_is_surely_trace(tsm_input_head(input));
     tsm_input_close(input);
     return is_trace ? tsm_fail(err, TSM_IO, "%s: it is a trace, so it will not be overwritten", path) : TSM_OK;
 }

@@ -2,6 +2,7 @@
 #include "api/subject.h"
 
 #include "analyze/roster.h"
+#include "api/copies.h"
 #include "api/ledger.h"
 #include "base/pipeline.h"
 #include "regions/profile.h"
@@ -29,6 +30,7 @@ typedef struct {
     atomic_bool stopping;
     tsm_roster roster;
     tsm_ledger ledger;
+    tsm_copy_finder copies;
     const char *profile_path; /* The first that was met. */
     size_t visited, passed_over, left_out;
 } walk;
@@ -107,6 +109,9 @@ static tsm_status keep_subject(walk *w, slot *s, tsm_error *err)
     s->subject.source.options = &w->request->options;
     tsm_source_warn(&s->subject.source);
     w->visited++;
+    if (w->request->files.files.items[s->file].from_folder && !s->subject.digest &&
+        !tsm_copies_note(&w->copies, &s->subject.source))
+        return tsm_fail_memory(err);
     return tsm_roster_add(&w->roster, trace->rank, trace->world_size) ? TSM_OK : tsm_fail_memory(err);
 }
 
@@ -159,17 +164,6 @@ static tsm_status visit_summary(walk *w, slot *s, tsm_error *err)
     return status;
 }
 
-static bool has_trace_suffix(const char *path)
-{
-    static const char *const suffixes[] = {".json",  ".gz",   ".zst", ".xz", ".tracy",  ".pftrace",
-                                           ".trace", ".paje", ".rpd", ".db", ".sqlite", ".tsum"};
-    for (size_t i = 0; i < TSM_COUNT(suffixes); i++) {
-        if (tsm_str_ends(tsm_str_of(path), suffixes[i]))
-            return true;
-    }
-    return false;
-}
-
 static tsm_status finish_file(walk *w, slot *s, tsm_error *err)
 {
     const tsm_source *source = &s->subject.source;
@@ -179,7 +173,7 @@ static tsm_status finish_file(walk *w, slot *s, tsm_error *err)
         s->status = read_subject(w, s);
     /* An empty file with a trace's name is a rank that died, not some other file. */
     from_folder &= !(source->input && tsm_input_head(source->input).size == 0 &&
-                     has_trace_suffix(w->request->files.files.items[s->file].path));
+                     tsm_has_trace_suffix(w->request->files.files.items[s->file].path));
     bool foreign = s->status == TSM_UNSUPPORTED && (!source->reader || source->reader->guesses) &&
                    !tsm_source_is_summary(source, w->visitor);
     tsm_status status = s->status;
@@ -197,15 +191,17 @@ static tsm_status finish_file(walk *w, slot *s, tsm_error *err)
     return status;
 }
 
-static void warn_of_ranks(walk *w)
+static tsm_status warn_of_ranks(walk *w, tsm_error *err)
 {
     tsm_buf text = {0};
     for (int missing = 0; missing < 2 && w->request->several && !w->visitor->ignores_ranks; missing++, text.size = 0) {
         (missing ? tsm_roster_describe_missing : tsm_roster_describe_repeats)(&w->roster, &text);
-        if (text.size > 0)
+        if (text.size > 0 && !text.failed)
             tsm_warn(&w->request->options, "%s", tsm_buf_text(&text));
     }
+    bool failed = text.failed;
     tsm_buf_free(&text);
+    return failed ? tsm_fail_memory(err) : TSM_OK;
 }
 
 static tsm_status conclude(walk *w, tsm_error *err)
@@ -230,8 +226,8 @@ static tsm_status conclude(walk *w, tsm_error *err)
         tsm_warn(&request->options, "each file is read once, so %zu repeated %s passed over", request->files.repeated,
                  request->files.repeated == 1 ? "name was" : "names were");
     tsm_ledger_conclude(&w->ledger, &request->options);
-    warn_of_ranks(w);
-    return TSM_OK;
+    tsm_copies_warn(&w->copies, &request->options);
+    return warn_of_ranks(w, err);
 }
 
 /* A slip in the last name is told before the first file is read, and before any of its rows are given. */
@@ -296,5 +292,6 @@ tsm_status tsm_request_visit(tsm_request *request, const tsm_visitor *visitor, t
     tsm_shared_zero_free(&w.zero);
     tsm_vec_free(&w.roster.ranks);
     tsm_ledger_free(&w.ledger);
+    tsm_copies_free(&w.copies);
     return status;
 }

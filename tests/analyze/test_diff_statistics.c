@@ -116,6 +116,27 @@ TSM_TEST(the_gate_seldom_cries_wolf_and_catches_a_real_slowdown)
     }
 }
 
+TSM_TEST(the_interval_ends_at_two_of_the_differences)
+{
+    /* For 21 runs against 24, the 95% interval begins at the 166th of the 504 differences. */
+    enum { BASE = 21, NEW = 24, PAIRS = BASE * NEW, POSITION = 166 };
+    tsm_rank_tester tester = {0};
+    for (uint64_t round = 0; round < 20; round++) {
+        uint64_t seed = round;
+        long double values[BASE + NEW], differences[PAIRS];
+        for (size_t i = 0; i < BASE + NEW; i++)
+            values[i] = (long double)tsm_test_random_below(&seed, round % 2 ? 5 : 1000000) / 3;
+        tsm_sort_values(values, BASE);
+        tsm_sort_values(values + BASE, NEW);
+        for (size_t pair = 0; pair < PAIRS; pair++)
+            differences[pair] = values[BASE + pair / BASE] - values[pair % BASE];
+        tsm_sort_values(differences, PAIRS);
+        tsm_rank_result result = tsm_rank_test(&tester, (tsm_runs){values, BASE}, (tsm_runs){values + BASE, NEW});
+        assert_true(result.low == differences[POSITION - 1] && result.high == differences[PAIRS - POSITION]);
+    }
+    tsm_rank_tester_free(&tester);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -123,6 +144,7 @@ int main(void)
         cmocka_unit_test(many_runs_go_by_the_normal_curve),
         cmocka_unit_test(the_correction_never_lets_a_smaller_p_end_up_larger),
         cmocka_unit_test(the_gate_seldom_cries_wolf_and_catches_a_real_slowdown),
+        cmocka_unit_test(the_interval_ends_at_two_of_the_differences),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -117,6 +117,18 @@ TSM_TEST(the_library_checks_the_options_size_and_can_be_stopped)
     assert_int_equal(tsm_stats(paths, &stopping, &table, &err), TSM_STOPPED);
 }
 
+TSM_TEST(a_converted_copy_in_a_folder_is_suspected)
+{
+    mkdir(tsm_test_path("copies"), 0700);
+    const char *original = tsm_test_kineto("copies/a.json", TSM_SLICE("work", 1, 5, 10), "");
+    const char *copy = tsm_test_path("copies/a.pftrace");
+    tsm_test_kineto("copies/b.json", TSM_SLICE("work", 1, 9, 10), "");
+    tsm_assert_rows("count", "2\n", "stats", tsm_test_path("copies"));
+    tsm_test_clean_output(tsm_test_cli("convert", original, "-o", copy));
+    tsm_assert_contains(tsm_test_cli("stats", tsm_test_path("copies")).err,
+                        tsm_test_printf("%s and %s are exactly as long", original, copy));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -129,6 +141,7 @@ int main(void)
         cmocka_unit_test(an_export_of_several_traces_is_not_one_file_s_row),
         cmocka_unit_test(the_overview_ranks_by_self_time),
         cmocka_unit_test(the_library_checks_the_options_size_and_can_be_stopped),
+        cmocka_unit_test(a_converted_copy_in_a_folder_is_suspected),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -69,7 +69,7 @@ TSM_TEST(repeated_and_missing_ranks_and_lone_collectives_are_reported)
     tsm_test_run run = tsm_test_cli("ranks", tsm_test_path("odd"), "--by=collective");
     tsm_assert_contains(run.err, "1 rank is in more than one file: 0\n");
     tsm_assert_contains(run.err, "2 ranks are missing: 1, 3\n");
-    tsm_assert_contains(run.err, "2 collectives are not matched");
+    tsm_assert_contains(run.err, "4 collectives are not matched");
 }
 
 TSM_TEST(a_job_with_one_rank_left_says_what_became_of_the_others)
@@ -108,6 +108,16 @@ TSM_TEST(any_number_of_threads_gives_the_same_bytes)
     }
 }
 
+TSM_TEST(a_rank_in_several_files_counts_once)
+{
+    static const int ranks[] = {0, 1, 2, 3, 2, 2, 2};
+    for (size_t i = 0; i < TSM_COUNT(ranks); i++)
+        write_rank("repeated", tsm_test_printf("%zu", i), ranks[i]);
+    const char *folder = tsm_test_path("repeated");
+    tsm_assert_rows("rank,straggler", "2,yes\n2,yes\n2,yes\n2,yes\n3,no\n1,no\n0,no\n", "ranks", folder, "-q");
+    tsm_assert_rows("ranks,wait_ns,last_rank", "4,75500,2\n", "ranks", folder, "-q", "--by=collective", "--top=1");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +128,7 @@ int main(void)
         cmocka_unit_test(a_job_with_one_rank_left_says_what_became_of_the_others),
         cmocka_unit_test(one_bad_file_among_those_named_is_left_out),
         cmocka_unit_test(any_number_of_threads_gives_the_same_bytes),
+        cmocka_unit_test(a_rank_in_several_files_counts_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -85,6 +85,14 @@ TSM_TEST(a_long_timeline_keeps_to_its_budget_and_loses_no_time)
     tsm_trace_free(trace);
 }
 
+TSM_TEST(the_convert_command_chooses_what_the_page_shows)
+{
+    const char *path = tsm_test_trace(TSM_SLICE("a", 1, 0, 5));
+    tsm_assert_contains(
+        tsm_test_clean_output(tsm_test_cli("report", path, "--rename=a=b", "--filter=b", "--to=3us", "--mangled")),
+        "trace.json --filter b --rename 'a=b'\"");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -94,6 +102,7 @@ int main(void)
         cmocka_unit_test(a_name_that_promises_compression_gets_it),
         cmocka_unit_test(a_block_profile_gives_its_phases),
         cmocka_unit_test(a_long_timeline_keeps_to_its_budget_and_loses_no_time),
+        cmocka_unit_test(the_convert_command_chooses_what_the_page_shows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

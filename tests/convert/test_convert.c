@@ -189,6 +189,16 @@ TSM_TEST(wrong_outputs_are_refused)
     assert_string_equal(tsm_test_read(path).data, before);
 }
 
+TSM_TEST(a_rename_that_changes_what_a_name_means_is_told)
+{
+    const char *path =
+        tsm_test_trace(TSM_MARKER("ProfilerStep#3", 1, 0, 9) TSM_LAUNCH(8, 1, 1, 1) TSM_KERNEL("ncclSum", 8, 7, 3, 5));
+    const char *out = tsm_test_path("renamed.json");
+    tsm_test_clean_output(tsm_test_cli("convert", path, "--rename=Sum=", "-o", out));
+    tsm_assert_contains(tsm_test_cli("convert", path, "--rename=nccl|#3=", "-o", out).err,
+                        "2 names were changed so that");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,6 +215,7 @@ int main(void)
         cmocka_unit_test(what_a_format_cannot_hold_is_reported),
         cmocka_unit_test(folded_stacks_weigh_self_time_or_device_time),
         cmocka_unit_test(wrong_outputs_are_refused),
+        cmocka_unit_test(a_rename_that_changes_what_a_name_means_is_told),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
