@@ -100,7 +100,7 @@ def summarize(
     if client.asynchronous:
         raise UsageError("this waits for its answer, so it needs a client that is not asynchronous")
     # Here, so that a wrong value fails once, and so that what travels is plain bytes and numbers.
-    fields = {"threads": 1, **encode({**options, "self_time": self_time})}
+    fields: dict[str, object] = {"threads": 1, **encode({**options, "self_time": self_time})}
     target = None
     if output is not None and not is_stream(output):
         _check_writable(output)
