@@ -91,6 +91,8 @@ TSM_TEST(names_are_decoded_and_mended)
         tsm_assert_contains(t.problems, cases[i].problem);
         assert_true(strchr(t.problems, '\n') == strrchr(t.problems, '\n') && !*t.problems == !*cases[i].problem);
     }
+    assert_string_equal(read_json("[{'ph':'i','odd\tkey':1,'name':'f('x')','ts':1}]", 0).spans,
+                        "instant f(\"x\") 1000+0\n");
 }
 
 TSM_TEST(faults_in_arguments_are_noticed_although_they_are_skipped)

@@ -221,9 +221,14 @@ TSM_INLINE const char *read_label(tsm_json *json, const char *at, unsigned key, 
                                   tsm_chrome_phrase *phrase)
 {
     tsm_json_value value;
-    if (!(at = tsm_json_read_value(json, at, &value)))
-        return NULL;
     bool is_phase = key == KEY_LABELS + TSM_LABEL_PHASE;
+    if (is_phase && at[0] == '"' && at[1] >= 'A' && at[1] != '\\' &&
+        at[2] == '"') { /* This needs no guess at its end. */
+        value = (tsm_json_value){{at + 1, 1}, TSM_JSON_STRING};
+        at += strlen("'X'");
+    } else if (!(at = tsm_json_read_value(json, at, &value))) {
+        return NULL;
+    }
     if (is_phase ? value.type == TSM_JSON_STRING && value.text.size == 1 : key >= KEY_LABELS) {
         phrase->labels[key - KEY_LABELS] = is_phase ? (uint8_t)value.text.data[0] : intern(batch, value);
         phrase->unset[key - KEY_LABELS] = 0;
