@@ -1,7 +1,7 @@
 #include "cli/compat/csvexport/gather.h"
 
 /* Runs double in length, so that little is wasted whether a location has a few rows on each thread or millions. */
-enum { SHORTEST_RUN = 4, LONGEST_RUN = 2048 };
+enum { SHORTEST_RUN = 4, LONGEST_RUN = 4096 };
 enum { SMALLEST_SLAB = 64 << 10, LARGEST_SLAB = 32 << 20 };
 
 void tsm_export_init(tsm_export *export, const tsm_export_arguments *arguments)
@@ -102,7 +102,7 @@ static void *room_for_run(tsm_export *export, size_t size)
     return export->slab + export->slab_used - size;
 }
 
-bool tsm_export_begin_run(tsm_export *export, tsm_export_location *location)
+bool tsm_export_begin_run(tsm_export *export, tsm_export_location *location, int64_t base)
 {
     tsm_export_run *last = location->last_run;
     size_t last_size = last ? tsm_export_run_size(location, last) : 0;
@@ -110,7 +110,7 @@ bool tsm_export_begin_run(tsm_export *export, tsm_export_location *location)
     tsm_export_run *run = room_for_run(export, sizeof *run + capacity * sizeof run->rows[0]);
     if (!allocated(export, run != NULL))
         return false;
-    *run = (tsm_export_run){.thread = export->thread};
+    *run = (tsm_export_run){.base = base, .thread = export->thread};
     if (last) {
         last->count = (uint32_t)last_size;
         last->next = run;
@@ -119,16 +119,17 @@ bool tsm_export_begin_run(tsm_export *export, tsm_export_location *location)
     }
     location->last_run = run;
     location->thread = export->thread;
+    location->base = base;
     location->next_row = run->rows;
     location->rows_end = run->rows + capacity;
     return true;
 }
 
-void tsm_export_widen(tsm_export *export, tsm_export_row *row, int64_t duration)
+void tsm_export_widen(tsm_export *export, tsm_export_row *row, int64_t duration, uint32_t text)
 {
     size_t index = export->wide_rows.count;
-    allocated(export,
-              index < UINT32_MAX && tsm_vec_push(&export->wide_rows, (tsm_export_wide_row){duration, row->text}));
+    allocated(export, index < UINT32_MAX &&
+                          tsm_vec_push(&export->wide_rows, (tsm_export_wide_row){duration, row->start, text}));
     row->duration = TSM_EXPORT_WIDE_ROW;
-    row->text = (uint32_t)index;
+    row->start = (uint32_t)index;
 }

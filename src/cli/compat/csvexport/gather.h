@@ -8,30 +8,33 @@
 
 /* Values of a row's `duration` that are not one. */
 #define TSM_EXPORT_NO_ROW UINT32_MAX         /* Room was kept for a zone that then did not count. */
-#define TSM_EXPORT_WIDE_ROW (UINT32_MAX - 1) /* `text` is the index of a tsm_export_wide_row. */
+#define TSM_EXPORT_WIDE_ROW (UINT32_MAX - 1) /* `start` is the index of a tsm_export_wide_row. */
 
-/* There is one for every zone, so it is kept to 16 bytes. */
+/* There is one for every zone, so it is kept to 8 bytes. */
 typedef struct {
-    int64_t start;
+    uint32_t start; /* From its run's `base`. */
     uint32_t duration;
-    uint32_t text; /* In `texts`. */
 } tsm_export_row;
 
+/* A row that has a text, or a duration that does not fit. */
 typedef struct {
     int64_t duration;
-    uint32_t text;
+    uint32_t start;
+    uint32_t text; /* In `texts`. */
 } tsm_export_wide_row;
 
 /* Consecutive rows of one location and one thread. */
 typedef struct tsm_export_run {
     struct tsm_export_run *next;
+    int64_t base;
     uint32_t thread, count;
     tsm_export_row rows[];
 } tsm_export_run;
 
 typedef struct {
     bool known, chosen;
-    uint32_t thread; /* Of the last run. */
+    uint32_t thread; /* These two are the last run's. */
+    int64_t base;
     tsm_export_row *next_row, *rows_end;
     uint64_t count;
     int64_t total, min, max;
@@ -99,23 +102,29 @@ bool tsm_export_add_plot(tsm_export *export, tsm_str name, bool is_memory);
 void tsm_export_add_point(tsm_export *export, size_t plot, int64_t time, double value);
 
 /* The slow paths of what follows. */
-bool tsm_export_begin_run(tsm_export *export, tsm_export_location *location);
-void tsm_export_widen(tsm_export *export, tsm_export_row *row, int64_t duration);
+bool tsm_export_begin_run(tsm_export *export, tsm_export_location *location, int64_t base);
+void tsm_export_widen(tsm_export *export, tsm_export_row *row, int64_t duration, uint32_t text);
 
 static inline bool tsm_export_knows(const tsm_export *export, size_t location)
 {
     return location < export->locations.count && export->locations.items[location].known;
 }
 
+TSM_INLINE bool tsm_export_fits_run(const tsm_export *export, const tsm_export_location *location, int64_t start)
+{
+    return location->next_row != location->rows_end && location->thread == export->thread && start >= location->base &&
+           (uint64_t)start - (uint64_t)location->base <= UINT32_MAX;
+}
+
 /* The place is taken when the zone opens, so that a parent's row is before its children's. */
-TSM_INLINE void tsm_export_open(tsm_export *export, tsm_export_location *location)
+TSM_INLINE void tsm_export_open(tsm_export *export, tsm_export_location *location, int64_t start)
 {
     tsm_export_row *row = NULL;
     if (export->keeps_rows && location->chosen &&
-        (TSM_LIKELY(location->next_row != location->rows_end && location->thread == export->thread) ||
-         tsm_export_begin_run(export, location))) {
+        (TSM_LIKELY(tsm_export_fits_run(export, location, start)) || tsm_export_begin_run(export, location, start))) {
         row = location->next_row++;
-        __builtin_prefetch(row + 4, 1); /* Hundreds of runs fill at once: too many for the hardware to follow. */
+        row->start = (uint32_t)(start - location->base);
+        __builtin_prefetch(row + 8, 1); /* Hundreds of runs fill at once: too many for the hardware to follow. */
     }
     if (!tsm_vec_push(&export->open, (tsm_export_open_zone){.row = row}))
         export->failed = true;
@@ -145,7 +154,7 @@ TSM_INLINE void tsm_export_zone(tsm_export *export, size_t index, int64_t start,
 {
     tsm_export_location *location = &export->locations.items[index];
     if (end == TSM_OPENS) {
-        tsm_export_open(export, location);
+        tsm_export_open(export, location, start);
         return;
     }
     bool counts = end > start;
@@ -166,11 +175,10 @@ TSM_INLINE void tsm_export_zone(tsm_export *export, size_t index, int64_t start,
     }
     if (export->keeps_sums)
         tsm_export_count(export, location, duration);
-    if (row) {
-        *row = (tsm_export_row){start, (uint32_t)duration, text};
-        if (TSM_UNLIKELY((uint64_t)duration >= TSM_EXPORT_WIDE_ROW))
-            tsm_export_widen(export, row, duration);
-    }
+    if (row && TSM_UNLIKELY(text != 0 || (uint64_t)duration >= TSM_EXPORT_WIDE_ROW))
+        tsm_export_widen(export, row, duration, text);
+    else if (row)
+        row->duration = (uint32_t)duration;
 }
 
 /* How many of a run's rows are taken, some perhaps by TSM_EXPORT_NO_ROW. */
@@ -182,8 +190,8 @@ static inline size_t tsm_export_run_size(const tsm_export_location *location, co
 static inline tsm_export_wide_row tsm_export_row_values(const tsm_export *export, const tsm_export_row *row)
 {
     if (TSM_UNLIKELY(row->duration == TSM_EXPORT_WIDE_ROW))
-        return export->wide_rows.items[row->text];
-    return (tsm_export_wide_row){row->duration, row->text};
+        return export->wide_rows.items[row->start];
+    return (tsm_export_wide_row){row->duration, row->start, 0};
 }
 
 #endif

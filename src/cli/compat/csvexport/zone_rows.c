@@ -8,7 +8,8 @@ enum {
     SLOT_COUNT = 16,
     PIECE_BYTES = 256 * 1024,
     USUAL_FIGURES_BYTES = 32, /* A 64-bit start, a separator and a 32-bit duration. */
-    COPY_STEP = 16,           /* The parts that lines share are copied in steps this long, past their end. */
+    MILLION = 1000000,
+    COPY_STEP = 16, /* The parts that lines share are copied in steps this long, past their end. */
 };
 
 /* A place among a location's rows. */
@@ -31,6 +32,7 @@ typedef struct {
     size_t next_location;
     place next;
     piece pieces[SLOT_COUNT];
+    uint32_t triples[1000]; /* The characters of "000" to "999", the first in the lowest byte. */
 } job;
 
 /* Moves on within the run by up to `most` rows, and gives how many. */
@@ -69,15 +71,15 @@ static void add_tail(const tsm_export *export, uint32_t thread, uint32_t text, t
     tsm_field_text(out, export->arguments->separator, tsm_string_pool_get(&export->texts, text), true);
 }
 
-static void add_any_line(const tsm_export *export, piece *p, uint32_t thread, const tsm_export_row *row)
+static void add_any_line(const tsm_export *export, piece *p, const tsm_export_run *run, const tsm_export_row *row)
 {
     tsm_export_wide_row values = tsm_export_row_values(export, row);
     bool on_gpu = export->arguments->mode == TSM_EXPORT_GPU_ZONES;
     tsm_buf_add(&p->text, tsm_buf_str(&p->head));
-    tsm_field_int(&p->text, export->arguments->separator, row->start, false);
+    tsm_field_int(&p->text, export->arguments->separator, run->base + values.start, false);
     tsm_field_int(&p->text, export->arguments->separator, values.duration, on_gpu);
     if (!on_gpu)
-        add_tail(export, thread, values.text, &p->text);
+        add_tail(export, run->thread, values.text, &p->text);
 }
 
 TSM_INLINE char *copy_in_steps(char *out, tsm_str text)
@@ -89,41 +91,83 @@ TSM_INLINE char *copy_in_steps(char *out, tsm_str text)
 
 static bool is_usual(const tsm_export_row *row)
 {
-    return row->duration < TSM_EXPORT_WIDE_ROW && row->text == 0;
+    return row->duration < TSM_EXPORT_WIDE_ROW;
 }
 
-/* Stops at the first row that is not usual, and gives it. */
-static const tsm_export_row *add_usual_lines(piece *p, char separator, const tsm_export_row *row,
+/* With leading zeros, and the first digit in the lowest byte. */
+TSM_INLINE uint64_t six_digits(const job *j, uint32_t value)
+{
+    return j->triples[value / 1000] | (uint64_t)j->triples[value % 1000] << 24;
+}
+
+/* Like tsm_print_uint, but from a table where it can. */
+TSM_INLINE char *print_short(const job *j, char *out, uint64_t value)
+{
+    if (TSM_UNLIKELY(value >= MILLION))
+        return tsm_print_uint(out, value);
+    uint64_t digits = six_digits(j, (uint32_t)value);
+    unsigned zeros = (unsigned)__builtin_ctzll((digits & 0x0F0F0F0F0F) | (uint64_t)1 << 40) / 8;
+    digits >>= 8 * zeros;
+    memcpy(out, &digits, sizeof digits);
+    return out + 6 - zeros;
+}
+
+/* The whole milliseconds of the last start that was printed, which the next often shares. */
+typedef struct {
+    uint64_t from;
+    size_t size;
+    char digits[TSM_NUMBER_ROOM];
+} milliseconds;
+
+TSM_INLINE char *print_start(const job *j, char *out, uint64_t start, milliseconds *last)
+{
+    if (TSM_UNLIKELY(start < MILLION))
+        return tsm_print_uint(out, start);
+    if (start - last->from >= MILLION) {
+        last->from = start - start % MILLION;
+        last->size = (size_t)(print_short(j, last->digits, start / MILLION) - last->digits);
+    }
+    uint64_t rest = six_digits(j, (uint32_t)(start - last->from));
+    out = (char *)memcpy(out, last->digits, COPY_STEP) + last->size;
+    memcpy(out, &rest, sizeof rest);
+    return out + 6;
+}
+
+/* Stops at the first row that is not usual, and gives it. `base` is not negative. */
+static const tsm_export_row *add_usual_lines(const job *j, piece *p, int64_t base, const tsm_export_row *row,
                                              const tsm_export_row *end)
 {
+    char separator = j->export->arguments->separator.data[0];
+    milliseconds last = {0};
     tsm_str head = tsm_buf_str(&p->head), tail = tsm_buf_str(&p->tail);
     char *out = tsm_buf_room(&p->text, (size_t)(end - row) * (head.size + USUAL_FIGURES_BYTES + tail.size) +
                                            TSM_NUMBER_ROOM + COPY_STEP);
     if (!out)
         return end;
     for (; row < end && is_usual(row); row++) {
-        out = tsm_print_int(copy_in_steps(out, head), row->start);
+        out = print_start(j, copy_in_steps(out, head), (uint64_t)base + row->start, &last);
         *out++ = separator;
-        out = copy_in_steps(tsm_print_uint(out, row->duration), tail);
+        out = copy_in_steps(print_short(j, out, row->duration), tail);
     }
     p->text.size = (size_t)(out - p->text.data);
     return row;
 }
 
-static void add_lines(const job *j, piece *p, uint32_t thread, const tsm_export_row *row, const tsm_export_row *end)
+static void add_lines(const job *j, piece *p, const tsm_export_run *run, const tsm_export_row *row,
+                      const tsm_export_row *end)
 {
     const tsm_export_arguments *arguments = j->export->arguments;
     p->tail.size = 0;
     tsm_field_text(&p->tail, arguments->separator, TSM_STR(""), arguments->mode == TSM_EXPORT_GPU_ZONES);
     if (arguments->mode != TSM_EXPORT_GPU_ZONES)
-        add_tail(j->export, thread, 0, &p->tail);
+        add_tail(j->export, run->thread, 0, &p->tail);
     p->text.failed |=
         !tsm_buf_room(&p->head, COPY_STEP) || !tsm_buf_room(&p->tail, COPY_STEP) || p->head.failed || p->tail.failed;
     while (row < end && !p->text.failed) {
-        if (j->plain_separator && is_usual(row))
-            row = add_usual_lines(p, arguments->separator.data[0], row, end);
+        if (j->plain_separator && run->base >= 0 && is_usual(row))
+            row = add_usual_lines(j, p, run->base, row, end);
         else if ((row++)->duration != TSM_EXPORT_NO_ROW)
-            add_any_line(j->export, p, thread, row - 1);
+            add_any_line(j->export, p, run, row - 1);
     }
 }
 
@@ -139,7 +183,7 @@ static void format_rows(void *context, size_t slot, uint64_t chunk)
         const tsm_export_run *run = at.run;
         const tsm_export_row *rows = run->rows + at.row;
         size_t count = advance(&at, left);
-        add_lines(j, p, run->thread, rows, rows + count);
+        add_lines(j, p, run, rows, rows + count);
         left -= count;
     }
 }
@@ -148,6 +192,8 @@ tsm_status tsm_export_print_zones(const tsm_export *export, unsigned threads, ts
 {
     tsm_str separator = export->arguments->separator;
     job j = {.export = export, .plain_separator = separator.size == 1 && !strchr("-0123456789", separator.data[0])};
+    for (unsigned i = 0; i < TSM_COUNT(j.triples); i++)
+        j.triples[i] = ('0' + i / 100) | ('0' + i / 10 % 10) << 8 | ('0' + i % 10) << 16;
     tsm_pipeline_plan plan = {
         .context = &j, .fill = choose_rows, .work = format_rows, .slot_count = SLOT_COUNT, .threads = threads};
     tsm_pipeline *pipeline;
