@@ -38,6 +38,17 @@ static inline tsm_str encode(const char *text)
     return tsm_test_keep(&out);
 }
 
+/* A packet whose only field is compressed packets. */
+static inline tsm_str wrap(uint32_t field, tsm_str packed)
+{
+    tsm_buf out = {0};
+    size_t packet = tsm_pb_begin(&out, 1), inner = tsm_pb_begin(&out, field);
+    tsm_buf_add(&out, packed);
+    tsm_pb_end(&out, inner);
+    tsm_pb_end(&out, packet);
+    return tsm_test_keep(&out);
+}
+
 /* Packets on sequence 1. */
 #define PACKET(fields) "1{" fields " 10:1} "
 #define EVENT(time, fields) PACKET("8:" #time " 11{" fields "}")

@@ -66,6 +66,44 @@ TSM_TEST(descriptors_may_be_late_repeated_or_circular)
     assert_string_equal(t.spans, "host a 1+1 thread ./app (10)/main (11)\nhost b 3+1 on y/x\n");
 }
 
+#define ALIKE(begin, end) PACKET("8:" #begin " 13:2 11{9:1 10:1}") PACKET("8:" #end " 13:2 11{9:2}")
+#define STATE(name, track) PACKET("13:1 59{11{11:" #track "}} 12{2{1:1 2'" name "'}}")
+/* Packets near the end of the data are never compared with others. */
+#define PADDING PACKET("33{1'0123456789012345678901234567890123456789012345678'}")
+
+TSM_TEST(packets_that_differ_only_in_time_follow_each_change_of_state)
+{
+    transcript t = read_trace(STATE("a", 1) ALIKE(1, 2) ALIKE(3, 5) ALIKE(6, 4611686018427387904) STATE("b", 2)
+                                  ALIKE(10, 13) ALIKE(14, 18) PACKET("42:1") ALIKE(20, 21) ALIKE(22, 23) PADDING,
+                              .tracks = true);
+    assert_string_equal(t.spans,
+                        "host a 1+1 on 1\nhost a 3+2 on 1\nhost b 10+3 on 2\nhost b 14+4 on 2\nhost a 6+ on 1\n");
+    tsm_assert_contains(t.problems, "1 event has no usable time");
+    tsm_assert_contains(t.problems, "4 packets depend");
+}
+
+TSM_TEST(packets_that_differ_only_in_time_are_each_counted)
+{
+    transcript t = read_trace(PACKET("13:1") ALIKE(1, 2) ALIKE(3, 4) ALIKE(5, 6) PADDING);
+    tsm_assert_contains(t.problems, "3 names or other interned texts are not in the file");
+    t = read_trace(PACKET("8:1 11{9:3} 8:7") PACKET("8:2 11{9:3} 8:7") PADDING);
+    assert_string_equal(t.spans, "instant  7+0\ninstant  7+0\n");
+}
+
+TSM_TEST(an_end_finds_its_name_however_that_is_written)
+{
+    assert_string_equal(read_trace(STATE("a", 1) EVENT(1, "9:1 10:1") BEGIN(2, 1, "b") EVENT(4, "9:2 23'a'")).spans,
+                        "host a 1+3\nhost b 2+\n");
+}
+
+TSM_TEST(what_is_passed_over_is_counted)
+{
+    tsm_assert_contains(read_trace(PACKET("60'\x08\x01\x12\x7F'") END(1, 1)).problems,
+                        "1 stretch of the file is damaged");
+    tsm_assert_contains(read_trace(EVENT(1, "9:3 31:5 12:1 12:2"), .needs = DETAILS).problems,
+                        "1 counter value names no track");
+}
+
 TSM_TEST(annotations_become_arguments)
 {
     transcript t = read_trace(
@@ -157,6 +195,10 @@ int main(void)
         cmocka_unit_test(snapshots_chain_step_and_may_come_late),
         cmocka_unit_test(machines_have_their_own_tracks_and_share_the_wall_clock),
         cmocka_unit_test(descriptors_may_be_late_repeated_or_circular),
+        cmocka_unit_test(packets_that_differ_only_in_time_follow_each_change_of_state),
+        cmocka_unit_test(packets_that_differ_only_in_time_are_each_counted),
+        cmocka_unit_test(an_end_finds_its_name_however_that_is_written),
+        cmocka_unit_test(what_is_passed_over_is_counted),
         cmocka_unit_test(annotations_become_arguments),
         cmocka_unit_test(flows_and_counters),
         cmocka_unit_test(legacy_phases),

@@ -14,16 +14,6 @@ static tsm_str many_spans(unsigned count)
     return encode(tsm_test_keep(&text).data);
 }
 
-static tsm_str wrap(uint32_t field, tsm_str packed)
-{
-    tsm_buf out = {0};
-    size_t packet = tsm_pb_begin(&out, 1), inner = tsm_pb_begin(&out, field);
-    tsm_buf_add(&out, packed);
-    tsm_pb_end(&out, inner);
-    tsm_pb_end(&out, packet);
-    return tsm_test_keep(&out);
-}
-
 static tsm_str deflated(tsm_str plain, int level)
 {
     tsm_buf out = {0};
@@ -55,6 +45,17 @@ TSM_TEST(threads_and_compression_change_nothing)
     assert_string_equal(read_bytes(wrap(133, tsm_test_pack_zstd(plain))).spans, t.spans);
     assert_true(tsm_perfetto_sniff((tsm_str){stored.data, TSM_INPUT_HEAD_SIZE}));
     tsm_assert_contains(read_bytes(deflated(deflated(plain, 1), 1)).problems, "no packet");
+}
+
+TSM_TEST(nothing_is_used_of_a_compressed_packet_that_fails_its_checksum)
+{
+    tsm_buf file = {0};
+    tsm_buf_add(&file, deflated(many_spans(10000), 0));
+    ((char *)memmem(file.data, file.size, "span", 4))[0] = 'S';
+    tsm_buf_add(&file, many_spans(1));
+    transcript t = read_bytes(tsm_test_keep(&file));
+    assert_string_equal(t.spans, "host span 0+7\n");
+    tsm_assert_contains(t.problems, "1 stretch of the file is damaged");
 }
 
 TSM_TEST(text_and_other_messages_are_not_taken_for_a_trace)
@@ -124,6 +125,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_compression_change_nothing),
+        cmocka_unit_test(nothing_is_used_of_a_compressed_packet_that_fails_its_checksum),
         cmocka_unit_test(text_and_other_messages_are_not_taken_for_a_trace),
         cmocka_unit_test(every_cut_keeps_the_whole_packets),
         cmocka_unit_test(no_span_is_paired_across_a_hole),

@@ -113,6 +113,24 @@ TSM_TEST(unwrapping_agrees_with_random_trees)
     }
 }
 
+TSM_TEST(times_of_every_length_and_order_are_printed_exactly)
+{
+    tsm_capture *c = tsm_capture_new(TSM_CAPTURE_NEWEST, 1000);
+    int16_t work = tsm_capture_location(c, "w", "a.c", 1);
+    tsm_capture_thread(c, 1, "main");
+    tsm_buf expected = {0};
+    for (int64_t power = 1; power <= 100000000000000000; power *= 10) {
+        const int64_t starts[] = {power - 1, power, power + UINT32_MAX, power + UINT32_MAX + 1, power + 1, -power};
+        for (size_t i = 0; i < TSM_COUNT(starts); i++) {
+            int64_t duration = power + (i % 2 ? 0 : 9 * power - 1);
+            tsm_capture_zone(c, work, starts[i], starts[i] + duration);
+            tsm_buf_printf(&expected, "w,a.c,1,%" PRId64 ",%" PRId64 ",1,\n", starts[i], duration);
+        }
+    }
+    assert_string_equal(export("-u", tsm_capture_file(c, "times.tracy")) + strlen(ZONES),
+                        tsm_test_keep(&expected).data);
+}
+
 TSM_TEST(open_zones_get_a_warning)
 {
     tsm_test_run run = tsm_test_cli("csvexport", "-u", capture_of((int64_t[]){-1, 5, -1}, 3));
@@ -183,6 +201,7 @@ int main(void)
         cmocka_unit_test(messages_override_gpu_zones_which_override_unwrapping),
         cmocka_unit_test(a_field_is_quoted_only_if_the_separator_would_split_it),
         cmocka_unit_test(unwrapping_agrees_with_random_trees),
+        cmocka_unit_test(times_of_every_length_and_order_are_printed_exactly),
         cmocka_unit_test(open_zones_get_a_warning),
         cmocka_unit_test(other_formats_are_exported_too),
         cmocka_unit_test(it_reads_pipes_and_compressed_files_under_its_link_name),

@@ -66,6 +66,7 @@ TSM_TEST(a_bad_container_gets_its_cause)
         {TSM_STR("tr\xFDP\1\0"), "no streams"},
         {TSM_STR("tZst\xFF\xFF\xFF\xFF"), "block at byte 4 does not decompress"},
         {TSM_STR("tZst\10\0\0\0not zstd"), "block at byte 4 does not decompress"},
+        {TSM_STR("tZst\6\0\0\0\x28\xB5\x2F\xFD\0\x90"), "zstd window above 128 MiB"},
         {tsm_capture_pack(TSM_STR("something else"), lz4), "not one"},
     };
     for (size_t i = 0; i < TSM_COUNT(cases); i++)

@@ -47,7 +47,7 @@ TSM_TEST(every_version_gives_the_same_spans)
     }
 }
 
-/* These are more blocks than the ring holds. */
+/* These are more blocks than one thread's ring holds, and than there are streams. */
 TSM_TEST(every_container_and_thread_count_gives_the_drawn_totals)
 {
     enum { COUNT = 120000 };
@@ -199,7 +199,7 @@ TSM_TEST(a_gpu_zone_with_no_time_is_left_out_but_not_its_children)
     tsm_assert_contains(run.err, "1 GPU zone never got its time");
 }
 
-TSM_TEST(nesting_has_no_limit)
+TSM_TEST(zones_may_nest_very_deep)
 {
     enum { DEPTH = 200000 };
     int16_t work;
@@ -215,6 +215,29 @@ TSM_TEST(nesting_has_no_limit)
     }
     const char *csv = tsm_test_csv("stats", "--self", "--sort=kind", tsm_capture_file(c, "deep.tracy"));
     assert_string_equal(tsm_test_columns(csv, "kind,count,self_ns"), "host,200000,399999\nkernel,200000,399999\n");
+}
+
+/* Ordinary zones are taken in a loop of their own, which must hand these over and carry on after them. */
+TSM_TEST(time_may_jump_or_run_backwards_among_ordinary_zones)
+{
+    const int64_t far = TSM_TIME_LIMIT - 1000;
+    tsm_capture *c = tsm_capture_new(TSM_CAPTURE_NEWEST, 1000);
+    int16_t a = tsm_capture_location(c, "a", "a.c", 1), b = tsm_capture_run_time_location(c, "b", "a.c", 2);
+    tsm_capture_thread(c, 1, "main");
+    tsm_capture_open(c, a, 500, NULL, NULL); /* It ends before it starts, though after its last child. */
+    tsm_capture_zone(c, b, 100, 101);
+    tsm_capture_zone(c, b, 102, 104);
+    tsm_capture_close(c, 105);
+    tsm_capture_zone(c, b, 110, -1);
+    tsm_capture_zone(c, INT16_MAX, 120, 124);
+    tsm_capture_zone(c, b, 130, 125);
+    tsm_capture_zone(c, b, 140, 148);
+    tsm_capture_zone(c, b, far, far + 16);
+    tsm_capture_zone(c, b, far + 20, far + 1020);
+    tsm_test_run run = tsm_test_cli("stats", "--format=csv", tsm_capture_file(c, "jumps.tracy"));
+    assert_string_equal(tsm_test_columns(run.out, "name,count,total_ns"), "b,4,27\n???,1,4\n");
+    tsm_assert_contains(run.err, "2 zones or frames end before they start");
+    tsm_assert_contains(run.err, "a time is out of range");
 }
 
 /* Enough that the strings, the extras and the messages all overflow their spools, and each thread's messages its
@@ -256,7 +279,8 @@ int main(void)
         cmocka_unit_test(the_decoder_tells_who_issued_a_gpu_zone_and_when),
         cmocka_unit_test(open_zones_are_unfinished_and_their_children_count),
         cmocka_unit_test(a_gpu_zone_with_no_time_is_left_out_but_not_its_children),
-        cmocka_unit_test(nesting_has_no_limit),
+        cmocka_unit_test(zones_may_nest_very_deep),
+        cmocka_unit_test(time_may_jump_or_run_backwards_among_ordinary_zones),
         cmocka_unit_test(tables_larger_than_their_spools_are_read_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,6 +13,8 @@ static tsm_status gather(tsm_export *export, tsm_source *source, tsm_error *err)
                                                    : tsm_export_from_model(export, source, err));
     tsm_problems_count(&source->trace->problems, &unfinished, export->unfinished, TSM_NOWHERE);
     tsm_status status = tsm_export_check(export, err);
+    if (status == TSM_OK)
+        status = tsm_trace_check(source->trace, err);
     if (status != TSM_OK)
         tsm_error_wrap(err, "%s", source->trace->path);
     return status;

@@ -1,7 +1,7 @@
 /* intake.c: takes each packet in turn: its sequence's state, its time, and then what it holds. */
 #include "read/perfetto/reading.h"
 
-enum { MOST_SEQUENCES = 1000000 };
+enum { MOST_SEQUENCES = 250000 };
 enum { MAY_CHANGE_STATE = TSM_PF_CLEARS_STATE | TSM_PF_AFTER_LOSS | TSM_PF_HAS_MORE };
 
 static const tsm_problem_type damaged = {
@@ -185,7 +185,7 @@ static void check_tables(tsm_pf_reading *r)
     r->trace->failed |=
         r->clocks.failed || r->strings.failed || r->passing_names.failed || r->scratch.failed || r->json.failed;
     if (r->sequences.count > MOST_SEQUENCES)
-        refuse(r, "it has more than 1,000,000 packet sequences");
+        refuse(r, "it has more than 250,000 packet sequences");
     else if (r->strings.texts.count > TSM_MOST_STRINGS || r->strings.bytes > TSM_MOST_STRING_BYTES)
         refuse(r, "its interned names and categories pass 8,000,000, or 512 MiB");
     else if (r->clocks.is_full)

@@ -37,19 +37,22 @@ bool tsm_perfetto_sniff(tsm_str head)
     return telling > 1 || sound == SNIFFED_PACKETS || rest.size <= 1 || runs_on;
 }
 
-/* No packet can be read with confidence once line ends have been changed, since each begins with one. */
-static bool was_saved_as_text(tsm_str head, const char **how)
+/* Gives the signs of it, or NULL. */
+static const char *signs_of_text_mode(tsm_str head)
 {
+    const char *signs =
+        tsm_str_starts(head, "\n") || tsm_str_starts(head, "\r\n") ? tsm_signs_of_text_mode(head) : NULL;
+    if (!signs)
+        return NULL;
     size_t telling, low_bytes = 0;
-    uint64_t key;
     tsm_str rest = head;
     tsm_pf_count_sound(&rest, SIZE_MAX, &telling);
-    if (!(tsm_str_starts(head, "\n") || tsm_str_starts(head, "\r\n")) || rest.size == 0 ||
-        (telling > 0 && begins_packet(rest, &key) && head.size < TSM_INPUT_HEAD_SIZE))
-        return false;
+    /* A short trace can be valid UTF-8 by chance, so one that parses is believed. */
+    if (rest.size == 0 || (telling > 0 && head.size < TSM_INPUT_HEAD_SIZE && begins_packet(rest, &(uint64_t){0})))
+        return NULL;
     for (size_t i = 0; i < head.size; i++)
         low_bytes += (uint8_t)head.data[i] < '\t';
-    return low_bytes > head.size / RAREST_LOW_BYTES && (*how = tsm_signs_of_text_mode(head));
+    return low_bytes > head.size / RAREST_LOW_BYTES ? signs : NULL;
 }
 
 static size_t size_of_log(tsm_str head)
@@ -66,13 +69,12 @@ static size_t size_of_log(tsm_str head)
 
 bool tsm_perfetto_sniff_mishandled(tsm_str head)
 {
-    const char *how;
-    return size_of_log(head) > 0 || was_saved_as_text(head, &how);
+    return size_of_log(head) > 0 || signs_of_text_mode(head);
 }
 
 tsm_status tsm_perfetto_find_start(tsm_str head, size_t *start, tsm_error *err)
 {
-    const char *how;
     *start = tsm_perfetto_sniff(head) ? 0 : size_of_log(head);
-    return *start == 0 && was_saved_as_text(head, &how) ? tsm_refuse_text_mode("Perfetto trace", how, err) : TSM_OK;
+    const char *signs = *start == 0 ? signs_of_text_mode(head) : NULL;
+    return signs ? tsm_refuse_text_mode("Perfetto trace", signs, err) : TSM_OK;
 }

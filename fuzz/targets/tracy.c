@@ -1,0 +1,7 @@
+/* The container of a Tracy capture: its headers, its LZ4 and zstd blocks, and log lines before it. */
+#include "support/target.h"
+
+const tsm_fuzz_target tsm_target = {
+    .commands = (const char *const[]){"stats --format csv {}", "spans --format csv {}", "csvexport -u -p {}", NULL},
+    .tells_cuts = true,
+};
