@@ -238,13 +238,13 @@ TSM_TEST(a_table_without_usable_rowids_is_named)
 
 TSM_TEST(a_schema_has_a_limit)
 {
-    static const int sizes[] = {100001, 300000};
+    static const int sizes[] = {40001, 60000};
     for (size_t i = 0; i < TSM_COUNT(sizes); i++) {
         const char *sql = tsm_test_printf(
             "PRAGMA writable_schema = ON; WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %d)"
             "INSERT INTO sqlite_master SELECT 'view', 'v', 'v', 0, 'CREATE VIEW IF NOT EXISTS v AS SELECT 1' FROM n",
             sizes[i]);
-        tsm_assert_refused(tsm_test_cli("stats", database("views.db", sql)), 1, "the limit of 100000 tables, views");
+        tsm_assert_refused(tsm_test_cli("stats", database("views.db", sql)), 1, "the limit of 40000 tables, views");
     }
 }
 

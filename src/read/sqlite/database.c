@@ -8,9 +8,10 @@
 
 /* Stepping over this many rows costs about as much as one search from the root. */
 enum { MOST_STEPS = 4 };
-enum { LONGEST_VALUE_MIB = 64, MOST_SCHEMA_ROWS = 100000 };
-/* SQLite takes half this many of its own instructions to load a row of the schema. */
-enum { INSTRUCTIONS_PER_SCHEMA_ROW = 16 };
+enum { LONGEST_VALUE_MIB = 64 };
+/* SQLite's time to load a schema grows with the square of its rows, so it is stopped soon after the limit. It takes
+ * seven of its own instructions for each. */
+enum { MOST_SCHEMA_ROWS = 40000, INSTRUCTIONS_PER_SCHEMA_ROW = 8 };
 
 /* `table` is NULL for the list of tables. */
 static void fail(tsm_db *db, int code, const char *table)

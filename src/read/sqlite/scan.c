@@ -5,6 +5,8 @@
 #include "base/pipeline.h"
 
 enum { ROWIDS_PER_CHUNK = 4096, SMALLEST_SHARED_FILE = 1024 * 1024 };
+/* Each connection loads the whole schema, which takes long for a large one. */
+enum { MOST_SHARED_TABLES = 4000 };
 
 typedef struct {
     const tsm_db_rows *rows;
@@ -142,9 +144,9 @@ tsm_db_scan *tsm_db_scan_start(tsm_db_rows *rows)
     if (!rows->statement || db->status != TSM_OK)
         return NULL;
     tsm_db_scan *scan = calloc(1, sizeof *scan);
-    unsigned threads = tsm_db_file_size(db->file) >= SMALLEST_SHARED_FILE && sqlite3_threadsafe() && !db->lanes_taken
-                           ? db->threads
-                           : 1;
+    bool worth_sharing =
+        tsm_db_file_size(db->file) >= SMALLEST_SHARED_FILE && db->tables.texts.count <= MOST_SHARED_TABLES;
+    unsigned threads = worth_sharing && sqlite3_threadsafe() && !db->lanes_taken ? db->threads : 1;
     /* Lane 0 is the caller's, who looks names up while other threads work. */
     size_t slots = TSM_MIN(threads > 1 ? threads + 2 : 2, TSM_DB_MOST_LANES - 1);
     int code = scan ? SQLITE_OK : SQLITE_NOMEM;
