@@ -47,7 +47,10 @@ endif()
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET zlib libzstd liblz4 liblzma libxxhash libpcre2-8 sqlite3>=3.31)
-if(TRACESUM_ISAL)
+if(TRACESUM_ISAL AND CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    # On ARM, earlier releases can take the end of a block for the end of a sound stream.
+    pkg_check_modules(ISAL IMPORTED_TARGET libisal>=2.32)
+elseif(TRACESUM_ISAL)
     pkg_check_modules(ISAL IMPORTED_TARGET libisal)
 endif()
 

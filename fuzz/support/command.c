@@ -214,7 +214,9 @@ static void check(const tsm_outcome *outcome, size_t files_left)
         tsm_outcome_reject(outcome, "no such exit status is promised");
     if (failed && (outcome->messages.size == 0 || tsm_str_ends(tsm_buf_str(&outcome->messages), ": \n")))
         tsm_outcome_reject(outcome, "it failed without a cause");
-    if (failed && files_left > 0)
+    /* These files are whole and in place before the table is printed, which can still fail. */
+    bool writes_beside = strstr(current.line, "--out-dir") || strstr(current.line, "--simpoints");
+    if (failed && files_left > 0 && !writes_beside)
         tsm_outcome_reject(outcome, "it failed and left a file");
     for (size_t i = 0; i < outcome->messages.size; i++) {
         unsigned char c = (unsigned char)outcome->messages.data[i];

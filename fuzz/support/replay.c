@@ -1,5 +1,6 @@
 /* replay.c: runs a target's stored inputs whole, on several threads, in a foreign locale, cut at every byte, and
  * with each allocation failing in turn. See docs/testing.md. */
+#include "cli/console.h"
 #include "io/folder.h"
 #include "support/allocator.h"
 #include "support/command.h"
@@ -95,7 +96,8 @@ static void require_same(tsm_outcome *expected, tsm_outcome *got, const char *wh
     tsm_outcome_reject(got, why);
 }
 
-static void try_threads(size_t command)
+/* Gives the exit status. */
+static int try_threads(size_t command)
 {
     tsm_outcome alone = try_whole(command);
     tsm_outcome several = try((tsm_command_run){.line = tsm_target_command(command), .cpus = SEVERAL_CPUS},
@@ -103,6 +105,7 @@ static void try_threads(size_t command)
     require_same(&alone, &several, "the answer depends on the number of threads");
     tsm_outcome_free(&alone);
     tsm_outcome_free(&several);
+    return alone.exit_status;
 }
 
 /* The program never sets a locale, but one that uses the library may. Turkish has a decimal comma, and its own
@@ -178,10 +181,15 @@ static bool try_allocations(stored_input *input, size_t command, bool even_if_re
 
 static void replay_threads(input_list *inputs)
 {
-    for (size_t i = 0; i < inputs->count; i++) {
-        set_input(&inputs->items[i]);
-        for (size_t command = 0; command < tsm_target_command_count(); command++)
-            try_threads(command);
+    for (size_t command = 0; command < tsm_target_command_count(); command++) {
+        bool is_understood = false;
+        for (size_t i = 0; i < inputs->count; i++) {
+            set_input(&inputs->items[i]);
+            is_understood |= try_threads(command) != TSM_EXIT_USAGE;
+        }
+        if (!is_understood)
+            tsm_outcome_reject(&(tsm_outcome){.exit_status = TSM_EXIT_USAGE},
+                               "it is always wrong usage, so it tries nothing");
     }
 }
 

@@ -9,7 +9,7 @@ static const char *const trace_commands[] = {
     "stats --format csv {}",
     "overview {}",
     "spans --format json {}",
-    "stats --self --exact --by thread {}",
+    "stats --self --exact --by name,track {}",
     "tree {}",
     "counters --format csv {}",
     "gpu --format csv {}",

@@ -105,7 +105,7 @@ bool tsm_is_surely_trace(tsm_str head)
     tsm_error why_not;
     if (tsm_pick_reader(head, &reader, &why_not) != TSM_OK || reader == &log_reader || tsm_str_starts(head, "[\n  {\""))
         return false;
-    if (reader == &summary_reader || strcmp(reader->name, "stamps") == 0) /* Results are read back too. */
+    if (reader == &summary_reader) /* A result, though it is read back too. */
         return false;
     return strcmp(reader->name, "chrome") != 0 || tsm_str_contains(head, TSM_STR("\"ph\"")) ||
            tsm_str_contains(head, TSM_STR("\"traceEvents\""));

@@ -228,12 +228,21 @@ char *tsm_print_fraction(char *out, uint64_t fraction, int decimals)
     return decimals > 0 ? store_digits(out + 1, spread_digits((uint32_t)fraction), (unsigned)decimals) : out;
 }
 
-/* For a magnitude that is 0, or from 2^-11 up to 2^63: its fraction is then a whole number of 2^-63ths. */
+/* For a magnitude below 2^63. Its fraction is a 53-bit integer over a power of two, so the rounding is exact. */
 static char *print_ordinary_fixed(char *out, double magnitude, int decimals)
 {
-    uint64_t whole = (uint64_t)(int64_t)magnitude, half = (uint64_t)1 << 62;
-    tsm_u128 scaled = (tsm_u128)(uint64_t)(int64_t)((magnitude - (double)whole) * 0x1p63) * tsm_powers_of_ten[decimals];
-    uint64_t fraction = (uint64_t)(scaled >> 63), rest = (uint64_t)scaled & INT64_MAX;
+    enum { SHIFT_THAT_LEAVES_NOTHING = 120 };
+    uint64_t whole = (uint64_t)(int64_t)magnitude;
+    double part = magnitude - (double)whole;
+    int shift = 63, exponent;
+    uint64_t numerator = (uint64_t)(int64_t)(part * 0x1p63);
+    if (TSM_UNLIKELY(magnitude < 0x1p-11)) {
+        numerator = (uint64_t)(int64_t)(frexp(part, &exponent) * 0x1p53);
+        shift = TSM_MIN(53 - exponent, SHIFT_THAT_LEAVES_NOTHING);
+    }
+    tsm_u128 scaled = (tsm_u128)numerator * tsm_powers_of_ten[decimals], half = (tsm_u128)1 << (shift - 1);
+    tsm_u128 rest = scaled & (2 * half - 1);
+    uint64_t fraction = (uint64_t)(scaled >> shift);
     fraction += rest > half || (rest == half && (decimals > 0 ? fraction : whole) % 2 == 1);
     bool carries = fraction == tsm_powers_of_ten[decimals];
     return tsm_print_fraction(tsm_print_uint(out, whole + carries), carries ? 0 : fraction, decimals);
@@ -241,7 +250,7 @@ static char *print_ordinary_fixed(char *out, double magnitude, int decimals)
 
 char *tsm_print_fixed(char *out, double value, int decimals)
 {
-    if (value == 0 || (fabs(value) >= 0x1p-11 && fabs(value) < 0x1p63)) {
+    if (fabs(value) < 0x1p63) {
         *out = '-';
         return print_ordinary_fixed(out + (signbit(value) != 0), fabs(value), decimals);
     }

@@ -1,4 +1,5 @@
 /* With ISA-L, zlib still reads each member's header: ISA-L 2.30 misreads one that is split between two calls. */
+#include "base/macros.h"
 #include "io/codec.h"
 
 #include <stdlib.h>
@@ -86,7 +87,11 @@ static tsm_codec_result run_isal(struct inflate_state *isal, tsm_codec_flow *flo
     isal->next_out = flow->out;
     isal->avail_out = (uint32_t)flow->out_size;
     int code = isal_inflate(isal);
-    tsm_codec_advance(flow, flow->in_size - isal->avail_in, flow->out_size - isal->avail_out);
+    size_t taken = flow->in_size - isal->avail_in;
+    /* Before 2.32.1 it keeps the bytes that it had read ahead of a zlib stream's short trailer. */
+    if (isal->block_state == ISAL_BLOCK_FINISH)
+        taken -= TSM_MIN((size_t)isal->read_in_length / 8, taken);
+    tsm_codec_advance(flow, taken, flow->out_size - isal->avail_out);
     if (code < 0)
         return code == ISAL_INCORRECT_CHECKSUM ? TSM_CODEC_BAD_CHECKSUM : TSM_CODEC_DAMAGED;
     return isal->block_state == ISAL_BLOCK_FINISH ? TSM_CODEC_MEMBER_END : TSM_CODEC_OK;

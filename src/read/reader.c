@@ -39,8 +39,8 @@ const tsm_reader *tsm_find_reader(tsm_str head, bool may_guess)
 
 bool tsm_has_trace_suffix(const char *path)
 {
-    static const char *const suffixes[] = {".json",  ".gz",   ".zst", ".xz", ".tracy",  ".pftrace",
-                                           ".trace", ".paje", ".rpd", ".db", ".sqlite", ".tsum"};
+    static const char *const suffixes[] = {".json", ".gz",  ".zst", ".xz",     ".tracy", ".pftrace", ".trace",
+                                           ".paje", ".rpd", ".db",  ".sqlite", ".tsum",  ".tsrec"};
     for (size_t i = 0; i < TSM_COUNT(suffixes); i++) {
         if (tsm_str_ends(tsm_str_of(path), suffixes[i]))
             return true;

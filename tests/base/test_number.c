@@ -149,7 +149,7 @@ TSM_TEST(fixed_and_significant_digits_are_those_of_printf)
 {
     uint64_t seed = 4;
     for (int round = 0; round < ROUNDS / 10; round++) {
-        double value = ldexp((double)(int64_t)tsm_test_random(&seed), round % 100 - 80);
+        double value = ldexp((double)(int64_t)tsm_test_random(&seed), round % 200 - 180);
         char expected[128];
         snprintf(expected, sizeof expected, "%.*f", round % 19, value);
         assert_printed(tsm_print_fixed(room, value, round % 19), expected);

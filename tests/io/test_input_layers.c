@@ -1,6 +1,9 @@
 #include "io/reading.h"
 
 #include "base/utf8.h"
+#include "io/codec.h"
+
+#include <zlib.h>
 
 static void add_unit(tsm_buf *out, uint32_t unit, bool big_endian)
 {
@@ -74,6 +77,45 @@ TSM_TEST(damage_is_blamed_on_the_outer_layer)
     assert_reads_twice_as(stored, TSM_STR(""), "the gzip data is cut off at byte 200");
 }
 
+TSM_TEST(a_zlib_stream_leaves_what_follows_it)
+{
+    static uint8_t packed[8192], plain[4096];
+    void *inflater = tsm_zlib_codec.create();
+    for (size_t size = 1; size < 300; size++) {
+        tsm_str text = sample_text(size, size);
+        uLongf packed_size = sizeof packed;
+        assert_int_equal(compress(packed, &packed_size, (const Bytef *)text.data, text.size), Z_OK);
+        tsm_codec_flow flow = {packed, plain, packed_size + 20, sizeof plain};
+        tsm_codec_result result = tsm_zlib_codec.begin(inflater) ? TSM_CODEC_OK : TSM_CODEC_NO_MEMORY;
+        while (result == TSM_CODEC_OK)
+            result = tsm_zlib_codec.decode(inflater, &flow);
+        assert_int_equal(result, TSM_CODEC_MEMBER_END);
+        assert_int_equal(flow.in_size, 20);
+    }
+    tsm_zlib_codec.destroy(inflater);
+}
+
+/* ISA-L before 2.32, on ARM, ended the stream where a block's end met the end of its output. */
+TSM_TEST(gzip_in_many_small_blocks_reads_whole)
+{
+    uint64_t seed = 3;
+    tsm_buf text = {0}, packed = {0};
+    while (text.size < 3000000)
+        tsm_buf_add_char(&text, (char)('a' + tsm_test_random_below(&seed, 4)));
+    tsm_str plain = tsm_test_keep(&text);
+    z_stream z = {.next_in = (Bytef *)plain.data, .next_out = (Bytef *)tsm_buf_room(&packed, 2 * plain.size)};
+    z.avail_out = 2 * plain.size;
+    assert_int_equal(deflateInit2(&z, 1, Z_DEFLATED, 16 + MAX_WBITS, 8, Z_HUFFMAN_ONLY), Z_OK);
+    while (z.total_in < plain.size) {
+        z.avail_in = TSM_MIN(plain.size - z.total_in, z.total_in == 0 ? 257 : 256);
+        assert_int_equal(deflate(&z, Z_BLOCK), Z_OK);
+    }
+    assert_int_equal(deflate(&z, Z_FINISH), Z_STREAM_END);
+    packed.size = z.total_out;
+    deflateEnd(&z);
+    assert_reads_twice_as(tsm_test_keep(&packed), plain, "");
+}
+
 TSM_TEST(a_window_past_the_limit_is_not_allocated)
 {
     /* A window of 2^(10 + 22) bytes. */
@@ -126,6 +168,8 @@ int main(void)
         cmocka_unit_test(broken_utf16_keeps_what_came_before_and_says_where),
         cmocka_unit_test(two_layers_come_off),
         cmocka_unit_test(damage_is_blamed_on_the_outer_layer),
+        cmocka_unit_test(a_zlib_stream_leaves_what_follows_it),
+        cmocka_unit_test(gzip_in_many_small_blocks_reads_whole),
         cmocka_unit_test(a_window_past_the_limit_is_not_allocated),
         cmocka_unit_test(a_command_reads_what_powershell_saved),
         cmocka_unit_test(what_is_handed_over_in_place_of_a_trace_is_named),
