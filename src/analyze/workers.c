@@ -32,15 +32,22 @@ tsm_status tsm_workers_plan_parse(const tsm_options *options, tsm_workers_plan *
     return TSM_OK;
 }
 
-static tsm_activity *activity_of(tsm_workers_fold *f, const tsm_span *span)
+/* False when out of memory. */
+static bool find_activity(tsm_workers_fold *f, const tsm_span *span, uint32_t *index)
 {
     uint64_t at = tsm_map_get(&f->activity_of, span->site, span->track);
-    if (TSM_LIKELY(at != TSM_ABSENT))
-        return &f->activities.items[at];
-    if (!tsm_vec_push(&f->activities, (tsm_activity){.site = span->site, .track = span->track}) ||
-        !tsm_map_put(&f->activity_of, span->site, span->track, f->activities.count - 1))
-        return NULL;
-    return tsm_vec_last(&f->activities);
+    *index = (uint32_t)(at == TSM_ABSENT ? f->activities.count : at);
+    return at != TSM_ABSENT ||
+           (tsm_vec_push(&f->activities, (tsm_activity){.site = span->site, .track = span->track}) &&
+            tsm_map_put(&f->activity_of, span->site, span->track, *index));
+}
+
+static tsm_activity *activity_of(tsm_workers_fold *f, const tsm_span *span)
+{
+    uint32_t *guess = &f->guesses[(span->site + span->track * 37) % TSM_ACTIVITY_GUESSES];
+    bool is_right = *guess < f->activities.count && f->activities.items[*guess].site == span->site &&
+                    f->activities.items[*guess].track == span->track;
+    return TSM_LIKELY(is_right) || find_activity(f, span, guess) ? &f->activities.items[*guess] : NULL;
 }
 
 static tsm_status take(void *fold, const tsm_batch *batch, tsm_error *err)

@@ -38,11 +38,14 @@ typedef struct {
     int64_t time;
 } tsm_activity;
 
+enum { TSM_ACTIVITY_GUESSES = 2048 };
+
 /* Zeroed apart from `selection`. */
 typedef struct {
     tsm_selection *selection;
     TSM_VEC(tsm_activity) activities;
-    tsm_map activity_of; /* From site and track. */
+    tsm_map activity_of;                    /* From site and track. */
+    uint32_t guesses[TSM_ACTIVITY_GUESSES]; /* The same, but quicker and maybe wrong. */
 } tsm_workers_fold;
 
 tsm_sink tsm_workers_sink(tsm_workers_fold *fold);

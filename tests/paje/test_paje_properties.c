@@ -221,7 +221,15 @@ TSM_TEST(the_quick_ways_with_numbers_agree_with_the_general_ones)
         text[tsm_test_random_below(&seed, size)] = '.';
         int64_t quick = 0, general = 0;
         bool is_number = tsm_parse_scaled((tsm_str){text, size}, 6, &general) && llabs(general) < TSM_TIME_LIMIT;
-        assert_int_equal(tsm_paje_parse_time((tsm_str){text, size}, 6, &(tsm_paje_times){0}, &quick), is_number);
+        assert_int_equal(tsm_paje_parse_time(TSM_PAJE_PORTABLE, (tsm_str){text, size}, 6, &(tsm_paje_times){0}, &quick),
+                         is_number);
+#ifdef __x86_64__
+        uint64_t portable = 0, avx2 = 0;
+        bool is_usual = tsm_paje_billionths_portable((tsm_str){text, size}, &portable);
+        if (tsm_paje_has_avx2())
+            assert_true(tsm_paje_billionths_avx2((tsm_str){text, size}, &avx2) == is_usual &&
+                        (!is_usual || avx2 == portable));
+#endif
         if (!is_number)
             continue;
         double real = 0;

@@ -160,7 +160,7 @@ static const piece *first_after(tsm_paje_actor *thread, int64_t time)
 }
 
 /* Fills the worker's gaps as far as the thread's states are known. */
-static void fill_gaps(tsm_paje_activity *a, tsm_paje_actor *worker, tsm_paje_actor *thread)
+static __attribute__((noinline)) void fill_gaps(tsm_paje_activity *a, tsm_paje_actor *worker, tsm_paje_actor *thread)
 {
     unsigned use = a->workers_have_states ? TSM_PAJE_DRIVING : 0;
     for (piece *gap; (gap = oldest(worker));) {
@@ -197,7 +197,7 @@ TSM_INLINE void take_piece(tsm_paje_activity *a, tsm_paje_actor *actor, piece p)
 }
 
 /* Cuts a stretch to the container's life and to the windows. In one that opened after it `began`, a state is stale. */
-static void take_stretch(tsm_paje_activity *a, uint32_t container, piece whole, int64_t began)
+static __attribute__((noinline)) void take_stretch(tsm_paje_activity *a, uint32_t container, piece whole, int64_t began)
 {
     tsm_paje_actor *actor = &a->actors.items[container];
     tsm_starpu_windows windows = actor->place.windows;

@@ -15,6 +15,14 @@ static tsm_str whole_line(const char *text)
     return (tsm_str){text, (size_t)((const char *)rawmemchr(text, '\n') + 1 - text)};
 }
 
+static __attribute__((noinline)) void keep_line(tsm_paje_player *player, tsm_paje_entry *entry, const char *text)
+{
+    entry->text.size = 0;
+    tsm_buf_add(&entry->text, whole_line(text));
+    player->failed |= entry->text.failed;
+    entry->layout = entry->text.failed ? NULL : entry->layout;
+}
+
 TSM_INLINE tsm_paje_entry *open_entry(tsm_paje_player *player, tsm_paje_lane *lane, const tsm_paje_change *change)
 {
     if (TSM_UNLIKELY(!tsm_vec_extend(&lane->stack, lane->depth + 1))) {
@@ -25,12 +33,8 @@ TSM_INLINE tsm_paje_entry *open_entry(tsm_paje_player *player, tsm_paje_lane *la
     entry->start = change->when.time;
     entry->ordinal = lane->opened++;
     entry->value = change->value;
-    if (TSM_UNLIKELY(entry->layout = change->line.layout)) {
-        entry->text.size = 0;
-        tsm_buf_add(&entry->text, whole_line(change->line.text));
-        player->failed |= entry->text.failed;
-        entry->layout = entry->text.failed ? NULL : entry->layout;
-    }
+    if (TSM_UNLIKELY(entry->layout = change->line.layout))
+        keep_line(player, entry, change->line.text);
     return entry;
 }
 

@@ -118,8 +118,9 @@ static bool read_number(tsm_paje_batch *batch, tsm_str text, double *number)
 static bool read_time(tsm_paje_batch *batch, int decimals, tsm_str text, int64_t *time)
 {
     char room[TSM_PAJE_NUMBER_ROOM];
-    if (!tsm_paje_parse_time(text, decimals, &batch->times, time)) {
-        if (!tsm_paje_mend_comma(&text, room) || !tsm_paje_parse_time(text, decimals, &batch->times, time))
+    if (!tsm_paje_parse_time(TSM_PAJE_PORTABLE, text, decimals, &batch->times, time)) {
+        if (!tsm_paje_mend_comma(&text, room) ||
+            !tsm_paje_parse_time(TSM_PAJE_PORTABLE, text, decimals, &batch->times, time))
             return false;
         tsm_paje_count_fault(&batch->faults, TSM_PAJE_DECIMAL_COMMA, batch->line_count);
     }
@@ -187,8 +188,9 @@ static __attribute__((noinline)) void parse_any_line(tsm_paje_batch *batch, cons
 
 /* Takes sound lines of known shapes, and gives the first that it leaves. The batch's counts are copied, since the
  * compiler must take each store to a record to change them. */
-TSM_INLINE const tsm_paje_outline *parse_known_lines(tsm_paje_batch *batch, int decimals, int64_t stop,
-                                                     const tsm_paje_outline *at, const tsm_paje_outline *end)
+TSM_INLINE const tsm_paje_outline *parse_known_lines(tsm_paje_form form, tsm_paje_batch *batch, int decimals,
+                                                     int64_t stop, const tsm_paje_outline *at,
+                                                     const tsm_paje_outline *end)
 {
     tsm_paje_record *record = batch->records.items + batch->records.count;
     const char *text = batch->text.data;
@@ -196,7 +198,7 @@ TSM_INLINE const tsm_paje_outline *parse_known_lines(tsm_paje_batch *batch, int 
     uint32_t line_count = batch->line_count;
     for (; at < end; at++) {
         if (TSM_UNLIKELY(!at->shape.is_known ||
-                         !tsm_paje_parse_time(tsm_paje_time_of(at), decimals, &batch->times, &time)))
+                         !tsm_paje_parse_time(form, tsm_paje_time_of(at), decimals, &batch->times, &time)))
             break;
         describe_record(record, text, at->line, tsm_paje_last_word_of(at));
         if (at->shape.has_number && !parse_number(tsm_paje_last_word_of(at), &record->number))
@@ -215,7 +217,7 @@ TSM_INLINE const tsm_paje_outline *parse_known_lines(tsm_paje_batch *batch, int 
     return at;
 }
 
-TSM_INLINE void parse_lines(tsm_paje_batch *batch, const tsm_paje_filter *filter)
+TSM_INLINE void parse_lines(tsm_paje_form form, tsm_paje_batch *batch, const tsm_paje_filter *filter)
 {
     tsm_paje_outline outlines[TSM_PAJE_LINES_AT_ONCE];
     for (const char *line = batch->text.data, *text_end = line + batch->text.size; line < text_end;) {
@@ -224,7 +226,7 @@ TSM_INLINE void parse_lines(tsm_paje_batch *batch, const tsm_paje_filter *filter
         const tsm_paje_outline *end =
             outlines + tsm_paje_recognise(&batch->shapes, &line, text_end, outlines, TSM_PAJE_LINES_AT_ONCE);
         for (const tsm_paje_outline *at = outlines;
-             (at = parse_known_lines(batch, filter->decimals, filter->stop, at, end)) < end; at++)
+             (at = parse_known_lines(form, batch, filter->decimals, filter->stop, at, end)) < end; at++)
             parse_any_line(batch, filter, at->line);
     }
 }
@@ -232,7 +234,7 @@ TSM_INLINE void parse_lines(tsm_paje_batch *batch, const tsm_paje_filter *filter
 #ifdef __x86_64__
 static TSM_PAJE_WITH_AVX2 void parse_lines_avx2(tsm_paje_batch *batch, const tsm_paje_filter *filter)
 {
-    parse_lines(batch, filter);
+    parse_lines(TSM_PAJE_AVX2, batch, filter);
 }
 #endif
 
@@ -250,7 +252,7 @@ void tsm_paje_parse(tsm_paje_batch *batch, const tsm_paje_filter *filter)
         return;
     }
 #endif
-    parse_lines(batch, filter);
+    parse_lines(TSM_PAJE_VECTORS, batch, filter);
 }
 
 void tsm_paje_batch_free(tsm_paje_batch *batch)

@@ -184,6 +184,7 @@ static tsm_status show_progress(void *source, const tsm_batch *batch, tsm_error 
 
 tsm_status tsm_dump_gather(tsm_dump *dump, tsm_source *source, tsm_error *err)
 {
+    dump->path = source->trace->path;
     tsm_pass pass = {.input = source->input, .trace = source->trace, .threads = tsm_thread_count(source->options)};
     TSM_TRY(tsm_emitter_new(source->trace, &(tsm_sink){.take = show_progress, .context = source}, &pass.emitter, err));
     tsm_status status = read_rows(dump, &pass, err);

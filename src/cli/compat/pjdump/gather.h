@@ -25,6 +25,7 @@ typedef struct {
 /* Set `arguments`, and zero the rest. */
 typedef struct {
     const tsm_dump_arguments *arguments;
+    const char *path; /* For messages. */
     tsm_paje_decoder *decoder;
     TSM_VEC(tsm_dump_lane) lanes; /* In step with the decoder's. */
     tsm_buf texts;                /* Each ends with '\n', and is named by its offset. The first is empty. */

@@ -208,8 +208,8 @@ static tsm_status print_rows(printer *p, unsigned threads, tsm_output *output, t
 {
     for (size_t i = 0; p->dump->arguments->tree && i < p->order.count; i++) {
         if (p->order.items[i].depth > TSM_MOST_TRACK_LEVELS) /* The indents would grow as the square of the file. */
-            return tsm_fail(err, TSM_LIMIT, "%s: containers nest more than %d deep, which is too deep for -c",
-                            p->dump->arguments->path, TSM_MOST_TRACK_LEVELS);
+            return tsm_fail(err, TSM_LIMIT, "%s: its containers nest more than %d deep, which is too deep for -c",
+                            p->dump->path, TSM_MOST_TRACK_LEVELS);
     }
     if (p->dump->arguments->header && !p->dump->arguments->tree)
         TSM_TRY(print_header(p, output, err));
