@@ -35,9 +35,10 @@ bool tsm_paje_find_opening(tsm_str head, tsm_paje_opening *out)
             *out = (tsm_paje_opening){(size_t)(words.data - head.data), begins_with_lone_cr(tsm_str_skip(head, at))};
             return true;
         }
-        if (memchr(line.data, '\0', line.size)) /* A binary format, which may hold any text. */
+        bool is_other_text = words.size > 0 && words.data[0] != '#';
+        if (is_other_text && memchr(line.data, '\0', line.size)) /* A binary format, which may hold any text. */
             return false;
-        met_other_text |= words.size > 0 && words.data[0] != '#';
+        met_other_text |= is_other_text;
     }
     return false;
 }

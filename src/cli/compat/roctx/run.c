@@ -170,7 +170,7 @@ static tsm_status sample_launches(tsm_roctx_run *run, tsm_subject *subject, tsm_
     TSM_TRY(find_nesting(run, err));
     TSM_TRY(tsm_device_work_join(&subject->work, err));
     tsm_device_work_report(&subject->work);
-    tsm_attribution attribution = {.work = &subject->work, .selection = &subject->selection};
+    tsm_attribution attribution = {.work = &subject->work, .selection = &subject->selection, .ranges = &run->ranges};
     tsm_status status = tsm_attribution_prepare(&attribution, err);
     if (status == TSM_OK)
         sample_calls(run, &attribution);
