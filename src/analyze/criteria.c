@@ -151,9 +151,10 @@ tsm_status tsm_criteria_check(const tsm_criteria *c, tsm_error *err)
 {
     for (size_t i = 0; i < c->renames.count; i++)
         TSM_TRY(tsm_regex_check(c->renames.items[i].pattern, err));
-    TSM_TRY(tsm_regex_check(c->regex, err));
-    TSM_TRY(tsm_regex_check(c->exclude, err));
-    return tsm_regex_check(c->within, err);
+    const tsm_regex *const others[] = {c->filter, c->track, c->regex, c->exclude, c->within};
+    for (size_t i = 0; i < TSM_COUNT(others); i++)
+        TSM_TRY(tsm_regex_check(others[i], err));
+    return TSM_OK;
 }
 
 void tsm_criteria_free(tsm_criteria *c)

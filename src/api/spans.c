@@ -11,7 +11,8 @@ typedef struct {
     tsm_page_callback on_page;
     void *context;
     tsm_selection *selection;
-    tsm_table *page; /* Its rows borrow from the trace. The request's table holds those that wait to be sorted. */
+    tsm_table *page;   /* Its rows borrow from the trace. The request's table holds those that wait to be sorted. */
+    size_t page_bytes; /* Of the texts that came since it was turned. */
     bool sorted, gave_a_page;
 } spans_question;
 
@@ -30,6 +31,7 @@ static tsm_status hold_for_sorting(spans_question *q, tsm_error *err)
 static tsm_status turn_page(spans_question *q, tsm_error *err)
 {
     TSM_TRY(tsm_table_check(q->page, err));
+    q->page_bytes = 0;
     if (tsm_table_row_count(q->page) == 0)
         return TSM_OK;
     q->gave_a_page |= !q->sorted;
@@ -42,7 +44,11 @@ static tsm_status take(void *question, const tsm_batch *batch, tsm_error *err)
 {
     spans_question *q = question;
     tsm_listing_add_rows(q->listing, q->selection, batch, q->page);
-    return tsm_table_row_count(q->page) >= PAGE_ROWS ? turn_page(q, err) : TSM_OK;
+    for (size_t i = 0; batch->details && i < batch->span_count; i++)
+        q->page_bytes += batch->details[i].text.size;
+    for (size_t i = 0; i < batch->link_count; i++)
+        q->page_bytes += batch->links[i].key.size;
+    return tsm_table_row_count(q->page) >= PAGE_ROWS || q->page_bytes > TSM_BATCH_BYTES ? turn_page(q, err) : TSM_OK;
 }
 
 /* Rows cannot be taken back, so they are given only after the settling pass has shown the file to be usable. */

@@ -3,7 +3,7 @@
 static void empty(tsm_emitter *emitter)
 {
     emitter->span_count = emitter->link_count = emitter->sample_count = emitter->launch_count = 0;
-    emitter->details_set = 0;
+    emitter->details_set = emitter->copied_bytes = 0;
     tsm_arena_clear(&emitter->copies);
 }
 
@@ -91,6 +91,7 @@ static tsm_str keep_text(tsm_emitter *emitter, tsm_str text)
 {
     if (text.size == 0)
         return TSM_STR("");
+    emitter->copied_bytes += text.size;
     text = tsm_arena_copy(&emitter->copies, text);
     emitter->trace->failed |= !text.data;
     return text;
@@ -100,6 +101,7 @@ static const tsm_arg *keep_args(tsm_emitter *emitter, const tsm_arg *args, size_
 {
     tsm_arg *copy = tsm_arena_alloc(&emitter->copies, count * sizeof *copy);
     emitter->trace->failed |= !copy;
+    emitter->copied_bytes += count * sizeof *copy;
     for (size_t i = 0; copy && i < count; i++) {
         copy[i] = args[i];
         copy[i].key = keep_text(emitter, args[i].key);
@@ -122,6 +124,8 @@ void tsm_emit_detailed_span(tsm_emitter *emitter, tsm_span span, tsm_detail deta
         emitter->details[emitter->details_set++] = kept;
     }
     tsm_emit_span(emitter, span);
+    if (emitter->copied_bytes > TSM_BATCH_BYTES)
+        tsm_emitter_send(emitter);
 }
 
 void tsm_emit_link(tsm_emitter *emitter, tsm_link link)
@@ -130,7 +134,7 @@ void tsm_emit_link(tsm_emitter *emitter, tsm_link link)
         return;
     link.key = keep_text(emitter, link.key);
     emitter->links[emitter->link_count] = link;
-    if (++emitter->link_count == TSM_BATCH_SIZE)
+    if (++emitter->link_count == TSM_BATCH_SIZE || emitter->copied_bytes > TSM_BATCH_BYTES)
         tsm_emitter_send(emitter);
 }
 

@@ -5,7 +5,8 @@
 
 #include "model/events.h"
 
-enum { TSM_BATCH_SIZE = 2048 };
+/* A batch also ends once its texts pass TSM_BATCH_BYTES: a small file can give every span the same huge text. */
+enum { TSM_BATCH_SIZE = 2048, TSM_BATCH_BYTES = 4 << 20 };
 
 typedef struct {
     tsm_sink sink;
@@ -15,6 +16,7 @@ typedef struct {
     size_t depth;       /* The brackets that earlier batches left open. */
     size_t details_set; /* Spans from here on have no detail yet. */
     tsm_arena copies;
+    size_t copied_bytes;
     tsm_error error;
     tsm_span spans[TSM_BATCH_SIZE];
     tsm_detail details[TSM_BATCH_SIZE];
