@@ -17,31 +17,6 @@ typedef struct {
     tsm_buf record;
 } one_trace;
 
-static void add_option(tsm_buf *out, const char *name, const char *value)
-{
-    if (value) {
-        tsm_add_shell_word(out, name);
-        tsm_add_shell_word(out, value);
-    }
-}
-
-static void describe_options(const tsm_request *request, tsm_buf *out)
-{
-    const tsm_options *o = &request->options;
-    const char *const pairs[][2] = {
-        {"--filter", o->filter}, {"--regex", o->regex},        {"--exclude", o->exclude}, {"--kind", o->kind},
-        {"--track", o->track},   {"--from", o->from},          {"--to", o->to},           {"--frames", o->frames},
-        {"--within", o->within}, {"--time-unit", o->time_unit}};
-    for (size_t i = 0; i < TSM_COUNT(pairs); i++)
-        add_option(out, pairs[i][0], pairs[i][1]);
-    if (request->criteria.shared_clock && (o->from || o->to))
-        add_option(out, "--align", o->align);
-    if (o->demangle || o->short_names)
-        tsm_add_shell_word(out, o->short_names ? "--short-names" : "--demangle");
-    for (size_t i = 0; i < o->renames.count; i++)
-        add_option(out, "--rename", o->renames.items[i]);
-}
-
 static tsm_sink begin_fold(void *context, tsm_subject *subject)
 {
     tsm_stats_fold *fold = &((one_trace *)subject->state)->fold;
@@ -176,7 +151,7 @@ static tsm_status write_summary(tsm_request *request, summarizing *s, tsm_error 
     s->plan =
         (tsm_stats_plan){.by = 1u << TSM_BY_KIND | 1u << TSM_BY_NAME, .self = options->self, .without_outer = true};
     s->folds_while_settling = !options->self && !tsm_criteria_limit_time(&request->criteria);
-    describe_options(request, &s->options);
+    tsm_describe_choice(options, &s->options);
     if (s->options.failed)
         return tsm_fail_memory(err);
     TSM_TRY(tsm_time_scale(options, &s->time_scale, err));

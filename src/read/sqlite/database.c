@@ -198,46 +198,67 @@ static sqlite3_stmt *ask_about(tsm_db *db, const char *pragma, const char *table
     return info;
 }
 
-/* A row for each column. */
-static sqlite3_stmt *describe(tsm_db *db, const char *table)
-{
-    return ask_about(db, "table_xinfo", table);
-}
+typedef struct {
+    tsm_str name;
+    bool is_key, is_generated;
+} table_column;
 
-static bool same_word(tsm_str a, tsm_str b)
-{
-    return a.size == b.size && sqlite3_strnicmp(a.data, b.data, (int)a.size) == 0;
-}
+typedef struct {
+    TSM_VEC(table_column) columns; /* None if there is no such table. */
+    tsm_arena names;
+} description;
 
-static bool find_any_column(tsm_db *db, sqlite3_stmt *info, const char *table, tsm_str column)
+static description describe(tsm_db *db, const char *table)
 {
-    sqlite3_reset(info);
+    description about = {0};
+    sqlite3_stmt *info = ask_about(db, "table_xinfo", table);
     while (step(db, info, table)) {
-        if (same_word(column_text(db, info, INFO_NAME), column))
-            return true;
+        table_column column = {tsm_arena_copy(&about.names, column_text(db, info, INFO_NAME)),
+                               sqlite3_column_int(info, INFO_KEY) != 0, sqlite3_column_int(info, INFO_HIDDEN) != 0};
+        if (!column.name.data || !tsm_vec_push(&about.columns, column))
+            fail(db, SQLITE_NOMEM, table);
     }
-    return false;
+    sqlite3_finalize(info);
+    return about;
+}
+
+static void free_description(description *about)
+{
+    tsm_vec_free(&about->columns);
+    tsm_arena_free(&about->names);
+}
+
+static const table_column *find_column(const description *about, tsm_str name)
+{
+    for (size_t i = 0; i < about->columns.count; i++) {
+        const table_column *column = &about->columns.items[i];
+        if (column->name.size == name.size && sqlite3_strnicmp(column->name.data, name.data, (int)name.size) == 0)
+            return column;
+    }
+    return NULL;
 }
 
 /* A generated column counts as missing, since it would run the file's own expression. */
-static bool find_column(tsm_db *db, sqlite3_stmt *info, const char *table, tsm_str column)
+static bool stores(const description *about, tsm_str name)
 {
-    return find_any_column(db, info, table, column) && sqlite3_column_int(info, INFO_HIDDEN) == 0;
+    const table_column *column = find_column(about, name);
+    return column && !column->is_generated;
 }
 
 bool tsm_db_has_column(tsm_db *db, const char *table, const char *column)
 {
-    sqlite3_stmt *info = describe(db, table);
-    bool found = find_column(db, info, table, tsm_str_of(column));
-    sqlite3_finalize(info);
+    description about = describe(db, table);
+    bool found = stores(&about, tsm_str_of(column));
+    free_description(&about);
     return found;
 }
 
 bool tsm_db_is_key(tsm_db *db, const char *table, tsm_str column)
 {
-    sqlite3_stmt *info = describe(db, table);
-    bool is_key = find_column(db, info, table, column) && sqlite3_column_int(info, INFO_KEY) != 0;
-    sqlite3_finalize(info);
+    description about = describe(db, table);
+    const table_column *found = find_column(&about, column);
+    bool is_key = found && found->is_key;
+    free_description(&about);
     /* Any other primary key has an index, even an INTEGER one that is declared DESC. */
     sqlite3_stmt *indexes = is_key ? ask_about(db, "index_list", table) : NULL;
     while (is_key && step(db, indexes, table))
@@ -255,7 +276,7 @@ bool tsm_db_has_rows(tsm_db *db, const char *table)
     return any;
 }
 
-static void add_column(tsm_db_rows *rows, sqlite3_stmt *info, tsm_str word, tsm_buf *list)
+static void add_column(tsm_db_rows *rows, const description *about, tsm_str word, tsm_buf *list)
 {
     size_t column = rows->column_count++;
     assert(column < TSM_DB_MOST_COLUMNS);
@@ -266,7 +287,7 @@ static void add_column(tsm_db_rows *rows, sqlite3_stmt *info, tsm_str word, tsm_
     for (tsm_str name; tsm_str_split(&word, '|', &name);) {
         if (!rows->names[column].data)
             rows->names[column] = name;
-        if (find_column(rows->db, info, rows->table, name)) {
+        if (stores(about, name)) {
             rows->present |= 1u << column;
             tsm_buf_printf(list, ", \"%.*s\"", TSM_STR_ARG(name));
             return;
@@ -275,10 +296,10 @@ static void add_column(tsm_db_rows *rows, sqlite3_stmt *info, tsm_str word, tsm_
 }
 
 /* Rows are found, ordered and shared among threads by rowid. Only a WITHOUT ROWID table answers as an index does. */
-static void require_rowids(tsm_db *db, sqlite3_stmt *info, const char *table)
+static void require_rowids(tsm_db *db, const description *about, const char *table)
 {
     sqlite3_stmt *key = ask_about(db, "index_info", table);
-    if ((step(db, key, table) || find_any_column(db, info, table, TSM_STR("_rowid_"))) && db->status == TSM_OK)
+    if ((step(db, key, table) || find_column(about, TSM_STR("_rowid_"))) && db->status == TSM_OK)
         db->status = tsm_fail(&db->error, TSM_NOT_APPLICABLE,
                               "the table %s is WITHOUT ROWID or has a column _rowid_, which no profiler writes", table);
     sqlite3_finalize(key);
@@ -318,18 +339,18 @@ void tsm_db_select(tsm_db *db, const char *table, tsm_str columns, tsm_db_rows *
     *rows = (tsm_db_rows){.db = db, .table = table};
     for (size_t i = 0; i < TSM_DB_MOST_COLUMNS; i++)
         rows->cells[i] = (tsm_db_cell){TSM_DB_NONE, TSM_STR("")};
-    sqlite3_stmt *info = describe(db, table);
-    if (!info)
+    if (!tsm_db_has_table(db, table))
         return;
+    description about = describe(db, table);
     tsm_buf list = {0};
     for (tsm_str word; tsm_str_split(&columns, ' ', &word);) {
         if (word.size > 0)
-            add_column(rows, info, word, &list);
+            add_column(rows, &about, word, &list);
     }
-    if (db->guid.text.size > 0 && find_column(db, info, table, TSM_STR("guid")))
+    if (db->guid.text.size > 0 && stores(&about, TSM_STR("guid")))
         rows->guid = db->guid.text;
-    require_rowids(db, info, table);
-    sqlite3_finalize(info);
+    require_rowids(db, &about, table);
+    free_description(&about);
     prepare_rows(rows, &list);
     tsm_buf_free(&list);
 }
