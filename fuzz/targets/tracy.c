@@ -2,6 +2,7 @@
 #include "support/target.h"
 
 const tsm_fuzz_target tsm_target = {
-    .commands = (const char *const[]){"stats --format csv {}", "spans --format csv {}", "csvexport -u -p {}", NULL},
+    .commands = (const char *const[]){"csvexport -u -p {}", NULL},
+    .reader = "tracy",
     .tells_cuts = true,
 };

@@ -47,6 +47,22 @@ TSM_TEST(a_trace_that_expands_too_far_is_refused)
     assert_int_equal(read_bytes(repeat(wrap(133, frame), 1000)).status, TSM_LIMIT);
 }
 
+/* A zstd frame of one raw block. */
+static tsm_str frame_with_window(unsigned window_log, tsm_str content)
+{
+    char header[] = {
+        0x28, (char)0xB5, 0x2F, (char)0xFD, 0, (char)((window_log - 10) << 3), (char)(content.size << 3 | 1), 0, 0};
+    return join((tsm_str){header, sizeof header}, content);
+}
+
+TSM_TEST(a_window_that_no_writer_uses_is_damage)
+{
+    tsm_str mark = encode(EVENT(1, "9:3 23'm'"));
+    transcript t = read_bytes(join(wrap(133, frame_with_window(31, mark)), wrap(133, frame_with_window(27, mark))));
+    assert_string_equal(t.spans, "instant m 1+0\n");
+    tsm_assert_contains(t.problems, "1 stretch of the file is damaged");
+}
+
 TSM_TEST(too_many_sequences_are_refused)
 {
     tsm_buf file = {0};
@@ -133,6 +149,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_packet_may_be_long_and_be_compressed_as_well),
         cmocka_unit_test(a_trace_that_expands_too_far_is_refused),
+        cmocka_unit_test(a_window_that_no_writer_uses_is_damage),
         cmocka_unit_test(too_many_sequences_are_refused),
         cmocka_unit_test(snapshots_are_limited),
         cmocka_unit_test(tracks_that_nest_too_deep_are_refused_rather_than_moved),

@@ -2,7 +2,27 @@
 
 #include "read/expansion.h"
 
-enum { STEP = 64 << 10, MOST_HELD = 16 << 20 };
+#include <zstd.h>
+
+enum { STEP = 64 << 10, MOST_HELD = 16 << 20, LARGEST_WINDOW_LOG = 27 };
+
+/* The codec allows the windows of `zstd --long`, which it allocates on the header's word. No level goes that high. */
+static bool claims_huge_window(const tsm_codec_flow *flow)
+{
+    enum { FLAGS = 4, WINDOW = 5, SINGLE_SEGMENT = 0x20, SMALLEST_WINDOW_LOG = 10 };
+    if (flow->in_size <= WINDOW || memcmp(flow->in, &(uint32_t){ZSTD_MAGICNUMBER}, sizeof(uint32_t)) != 0)
+        return false;
+    if (flow->in[FLAGS] & SINGLE_SEGMENT)
+        return ZSTD_getFrameContentSize(flow->in, flow->in_size) > 1u << LARGEST_WINDOW_LOG;
+    return flow->in[WINDOW] > (LARGEST_WINDOW_LOG - SMALLEST_WINDOW_LOG) << 3;
+}
+
+static tsm_codec_result begin_member(tsm_pf_inflater *z)
+{
+    if (claims_huge_window(&z->flow))
+        return TSM_CODEC_TOO_LARGE;
+    return z->state && z->codec->begin(z->state) ? TSM_CODEC_OK : TSM_CODEC_NO_MEMORY;
+}
 
 static void begin(tsm_pf_inflater *z, const tsm_pf_packet *packet)
 {
@@ -13,7 +33,7 @@ static void begin(tsm_pf_inflater *z, const tsm_pf_packet *packet)
         bytes = tsm_wire_find_bytes(tsm_pf_packet_bytes(packet), PACKET_ZSTD);
     z->state = *state = *state ? *state : z->codec->create();
     z->flow = (tsm_codec_flow){.in = (uint8_t *)bytes.data, .in_size = bytes.size};
-    z->result = z->state && z->codec->begin(z->state) ? TSM_CODEC_OK : TSM_CODEC_NO_MEMORY;
+    z->result = begin_member(z);
     z->held.size = z->given = 0;
 }
 
@@ -27,7 +47,7 @@ static size_t inflate_into(tsm_pf_inflater *z, char *buffer, size_t capacity)
         if (z->result == TSM_CODEC_OK && z->flow.in_size + z->flow.out_size == before)
             z->result = TSM_CODEC_DAMAGED; /* It wants more input, and there is none. */
         if (z->result == TSM_CODEC_MEMBER_END && z->flow.in_size > 0)
-            z->result = z->codec->begin(z->state) ? TSM_CODEC_OK : TSM_CODEC_NO_MEMORY;
+            z->result = begin_member(z);
     }
     return capacity - z->flow.out_size;
 }

@@ -196,7 +196,8 @@ void tsm_pf_take(void *reading, const tsm_pf_run *run)
 {
     tsm_pf_reading *r = reading;
     r->era++;
-    for (const tsm_pf_instance *instance = run->instances; instance < run->instances + run->count; instance++) {
+    for (size_t i = 0; i < run->count; i++) {
+        const tsm_pf_instance *instance = &run->instances[i];
         uint64_t offset = run->offset + (run->is_inflated ? 0 : instance->at);
         tsm_pf_packet *packet = &run->forms[instance->form];
         tsm_pf_shortcut *shortcut = packet->shortcut ? &r->shortcuts[packet->shortcut - 1] : NULL;

@@ -33,7 +33,7 @@ typedef struct {
     ZSTD_DStream *zstd;
     char *lz4_history;
     size_t history_size;
-    bool is_broken; /* Its later blocks come up before anyone meets the failure, and zstd forbids going on after one. */
+    bool is_broken; /* Its later blocks come up before anyone meets the failure, and have lost their history. */
 } stream;
 
 struct tsm_tracy_blocks {
