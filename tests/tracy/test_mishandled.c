@@ -70,6 +70,13 @@ TSM_TEST(a_trace_that_was_saved_as_text_is_refused_with_the_cause)
     }
 }
 
+TSM_TEST(a_perfetto_trace_of_long_names_is_known_too)
+{
+    const char *name = "a name that is long enough to make the few bytes of its types and its ids rare in the file";
+    tsm_str trace = encode(tsm_test_printf(EVENT(200, "9:3 23'%s'") EVENT(300, "9:3 23'%s'"), name, name));
+    tsm_assert_refused(stats_of(convert(trace, TO_CRLF)), 1, "line feeds became CRLF");
+}
+
 TSM_TEST(text_that_only_begins_like_one_is_no_trace)
 {
     tsm_assert_refused(stats_of(TSM_STR("\r\nDear José,\r\n")), 1, "not a trace");
@@ -81,6 +88,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(log_lines_before_a_trace_are_passed_over),
         cmocka_unit_test(a_trace_that_was_saved_as_text_is_refused_with_the_cause),
+        cmocka_unit_test(a_perfetto_trace_of_long_names_is_known_too),
         cmocka_unit_test(text_that_only_begins_like_one_is_no_trace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

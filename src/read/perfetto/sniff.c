@@ -6,8 +6,7 @@
 
 enum {
     SNIFFED_PACKETS = 32,
-    RAREST_LOW_BYTES =
-        32, /* Types, flags and ids put a byte below 9 in a trace far more often than once in this many. */
+    RAREST_LOW_BYTES = 128, /* Text has no bytes below 9; a trace has one in about 30, compressed or not. */
 };
 
 /* Whether `rest` is the start of a packet that is longer than it. `*last_key` is that of the field which is cut. */
