@@ -50,7 +50,6 @@ class Limit(NamedTuple):
 class Run(NamedTuple):
     status: int
     cpu_seconds: float
-    seconds: float
     mib: float
     errors: str
 
@@ -94,7 +93,9 @@ SHAPES = (
     Shape("overlaps", traces.overlaps, 100_000, "markers", (*NESTING, Command("tree IN"), TO_SQLITE, CSVEXPORT)),
     Shape("one-instant", traces.one_instant, 100_000, "launches", (*NESTING, TREE, TO_SQLITE)),
     Shape("files", traces.files, 2000, "ranks", (*NESTING, TREE, LIST, RANKS, DIFF, TO_SQLITE)),
-    Shape("counters", traces.counters, 300_000, "counters", (Command("counters --format=csv IN", rows="samples"), REPORT)),
+    Shape(
+        "counters", traces.counters, 300_000, "counters", (Command("counters --format=csv IN", rows="samples"), REPORT)
+    ),
     Shape(
         "workers",
         traces.workers,
@@ -154,8 +155,8 @@ class Bench:
         with self.printed.open("wb") as out:
             command = [self.measure, str(report), self.tracesum, *words]
             done = subprocess.run(command, stdout=out, stderr=subprocess.PIPE, text=True, preexec_fn=set_limits)
-        seconds, kib = report.read_text().split()[:2]
-        return Run(done.returncode, cpu_of_children() - before, float(seconds), int(kib) / 1024, done.stderr.strip())
+        kib = report.read_text().split()[1]
+        return Run(done.returncode, cpu_of_children() - before, int(kib) / 1024, done.stderr.strip())
 
     def succeed(self, words: list[str]) -> Run:
         run = self.run(words)
@@ -196,15 +197,15 @@ class Bench:
         shutil.rmtree(folder)
 
     def report_limits(self) -> None:
-        print_header("Past the limit on", "Command", "Seconds", "Peak MiB", "Says")
+        print_header("Past the limit on", "Command", "CPU s", "Peak MiB", "Says")
         trace = self.scratch / "trace.json"
         for limit in LIMITS:
             limit.write(trace)
             for words in (["overview"], ["stats", "--self"], ["tree"]):
                 run = self.run([*words, str(trace)], ADDRESS_SPACE)
                 said = run.errors.rpartition(f"{trace}: ")[2]
-                print_row(limit.name, f"`{' '.join(words)}`", f"{run.seconds:.2f}", f"{run.mib:.0f}", said)
-                if run.status != 1 or limit.words not in said or run.seconds > REFUSAL_SECONDS:
+                print_row(limit.name, f"`{' '.join(words)}`", f"{run.cpu_seconds:.2f}", f"{run.mib:.0f}", said)
+                if run.status != 1 or limit.words not in said or run.cpu_seconds > REFUSAL_SECONDS:
                     self.failures.append(f"{limit.name}, {words[0]}: no clear refusal within {REFUSAL_SECONDS} s")
 
 

@@ -86,10 +86,29 @@ TSM_TEST(spans_end_at_their_depth)
     assert_refused_and_free(trace, "nest more than 4000000 deep");
 }
 
+TSM_TEST(a_batch_of_huge_texts_ends_early)
+{
+    tsm_trace *trace = new_trace();
+    tsm_emitter *emitter;
+    tsm_error err;
+    size_t taken = 0;
+    tsm_sink sink = {.needs = TSM_NEED_TEXT, .take = count_spans, .context = &taken};
+    tsm_assert_ok(tsm_emitter_new(trace, &sink, &emitter, &err), &err);
+    char *text = calloc(TSM_BATCH_BYTES / 2, 1);
+    for (int i = 0; i < 4; i++)
+        tsm_emit_detailed_span(emitter, (tsm_span){0}, (tsm_detail){.text = {text, TSM_BATCH_BYTES / 2}});
+    assert_int_equal(taken, 3);
+    free(text);
+    tsm_emitter_free(emitter);
+    tsm_trace_free(trace);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(sites_end_at_their_limit), cmocka_unit_test(names_end_at_their_length),
-        cmocka_unit_test(tracks_end_at_their_depth), cmocka_unit_test(spans_end_at_their_depth)};
+        cmocka_unit_test(sites_end_at_their_limit),         cmocka_unit_test(names_end_at_their_length),
+        cmocka_unit_test(tracks_end_at_their_depth),        cmocka_unit_test(spans_end_at_their_depth),
+        cmocka_unit_test(a_batch_of_huge_texts_ends_early),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
