@@ -11,7 +11,7 @@ if(CMAKE_CROSSCOMPILING_EMULATOR)
     set(program_dir ${PROJECT_BINARY_DIR}/emulated)
     string(REPLACE ";" "' '" emulator "${CMAKE_CROSSCOMPILING_EMULATOR}")
     foreach(name tracesum example-stats ${link_names})
-        file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/${name} "#!/bin/sh\nexec '${emulator}' '${PROJECT_BINARY_DIR}/${name}' \"$@\"\n")
+        file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/${name} "#!/bin/sh\nQEMU_ARGV0=$0 exec '${emulator}' '${PROJECT_BINARY_DIR}/${name}' \"$@\"\n")
         file(COPY ${CMAKE_CURRENT_BINARY_DIR}/${name} DESTINATION ${program_dir}
              FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
     endforeach()
