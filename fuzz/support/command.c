@@ -63,8 +63,10 @@ static void remove_scratch(void)
 static ssize_t take_message(void *cookie, const char *text, size_t size)
 {
     (void)cookie;
-    bool is_assertion = memmem(text, size, ": Assertion `", strlen(": Assertion `"));
-    return write(is_assertion ? STDERR_FILENO : message_fd, text, size);
+    bool is_assertion = tsm_str_ends((tsm_str){text, size}, "' failed.\n");
+    if (is_assertion && write(STDERR_FILENO, text, size) < 0)
+        return -1;
+    return write(message_fd, text, size);
 }
 
 static void prepare_scratch(void)
