@@ -46,7 +46,7 @@ TSM_TEST(the_other_options)
     assert_string_equal(dump(NESTED, "-c"), "reportContainer |0 (0)\nreportContainer ||a (a)\n");
     tsm_assert_contains(dump(NESTED, "-h"),
                         "Name\nState, Container, Type, Start, End, Duration, Imbrication, Value\nC");
-    tsm_assert_contains(tsm_test_shell(TSM_TEST_BUILD_DIR "/pj_dump < %s", paje(NESTED)).out,
+    tsm_assert_contains(tsm_test_shell(TSM_TEST_PROGRAM_DIR "/pj_dump < %s", paje(NESTED)).out,
                         "State, a, Activity, 1.000000, 5.000000, 4.000000, 0.000000, outer\n");
     tsm_assert_refused(tsm_test_cli("pjdump", "-d", paje(NESTED)), 2, "does not offer '-d'");
     tsm_assert_refused(tsm_test_cli("pjdump", "-l", "x", paje(NESTED)), 2, "-l takes a number");
