@@ -60,7 +60,8 @@ static tsm_runs list_compute_times(const tsm_rank_row *rows, size_t count, long 
     for (size_t from = 0, to; from < count; from = to) {
         for (to = from + 1; to < count && rows[from].rank >= 0 && rows[to].rank == rows[from].rank;)
             to++;
-        times[ranks++] = (long double)(rows[(from + to - 1) / 2].compute + rows[(from + to) / 2].compute) / 2;
+        tsm_i128 middle_two = rows[(from + to - 1) / 2].compute + rows[(from + to) / 2].compute;
+        times[ranks++] = (long double)middle_two / 2;
     }
     tsm_sort_values(times, ranks);
     return (tsm_runs){times, ranks};
