@@ -122,6 +122,17 @@ TSM_TEST(a_full_disk_leaves_the_old_export_and_no_other_file)
     assert_string_equal(tsm_test_shell("cd %s; ls -A; cat a.sqlite", place).out, "a.sqlite\nold\n");
 }
 
+TSM_TEST(a_workers_time_is_not_counted_twice)
+{
+    const char *export = edited("INSERT INTO tracks (id, parent_id, type, name) VALUES (99, 1, 'worker', 'CPU0');"
+                                "INSERT INTO sites (id, kind, name, class) VALUES (99, 'state', 'Idle', 'idle');"
+                                "INSERT INTO activity (track_id, site_id, start_ns, duration_ns)"
+                                " VALUES (99, 99, 50, 50), (99, 99, 0, 50), (99, 99, 0, 50), (99, 99, 100, NULL)");
+    tsm_test_run run = tsm_test_cli("workers", "--format=csv", export);
+    assert_string_equal(tsm_test_columns(run.out, "idle_ns"), "100\n100\n");
+    tsm_assert_contains(run.err, "2 workers' states in the export have no end, or overlap others");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -134,6 +145,7 @@ int main(void)
         cmocka_unit_test(a_failed_export_changes_nothing),
         cmocka_unit_test(an_argument_without_a_value_is_not_given_one),
         cmocka_unit_test(a_full_disk_leaves_the_old_export_and_no_other_file),
+        cmocka_unit_test(a_workers_time_is_not_counted_twice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

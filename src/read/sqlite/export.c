@@ -130,11 +130,31 @@ static void take_span(tsm_db_reading *r, const tsm_db_cell *cells)
         tsm_emit_span(r->emitter, span);
 }
 
+/* States come in any order, but those that do not overlap fit between the first start and the last end. */
+static bool has_room_for(tsm_db_extent *extent, tsm_span span)
+{
+    bool is_first = extent->total == 0;
+    int64_t first = is_first ? span.start : TSM_MIN(extent->first, span.start);
+    int64_t last = is_first ? span.end : TSM_MAX(extent->last, span.end);
+    if (span.end - span.start > last - first - extent->total)
+        return false;
+    *extent = (tsm_db_extent){first, last, extent->total + (span.end - span.start)};
+    return true;
+}
+
 static void take_activity(tsm_db_reading *r, const tsm_db_cell *cells)
 {
+    static const tsm_problem_type impossible = {TSM_LOST, "worker's state in the export has no end, or overlaps others",
+                                                "workers' states in the export have no end, or overlap others"};
     tsm_span span;
-    if (decode_span(r, cells, &span))
+    if (!decode_span(r, cells, &span))
+        return;
+    if (!tsm_vec_extend(&r->extents, (size_t)span.track + 1))
+        r->trace->failed = true;
+    else if (tsm_span_is_finished(&span) && has_room_for(&r->extents.items[span.track], span))
         tsm_emit_span(r->emitter, span);
+    else
+        tsm_db_lose(r, &impossible);
 }
 
 static void take_launch(tsm_db_reading *r, const tsm_db_cell *cells)

@@ -260,6 +260,7 @@ void tsm_db_reading_free(tsm_db_reading *reading)
     tsm_string_pool_free(&reading->site_names);
     tsm_vec_free(&reading->calls);
     tsm_vec_free(&reading->args);
+    tsm_vec_free(&reading->extents);
     tsm_arena_free(&reading->arg_texts);
     tsm_buf_free(&reading->scratch);
 }

@@ -14,6 +14,11 @@ typedef struct {
     size_t roots;                /* Among an export's tracks. */
 } tsm_db_source;
 
+/* Of one worker's activity in an export, so far. Zeroed is none. */
+typedef struct {
+    int64_t first, last, total;
+} tsm_db_extent;
+
 /* One pass. Set the first four and zero the rest. */
 typedef struct {
     tsm_db_source *source;
@@ -33,7 +38,8 @@ typedef struct {
     tsm_str text;
     tsm_arena arg_texts;
     tsm_buf scratch;
-    tsm_db_rows *export_args; /* Read in step with an export's spans. */
+    tsm_db_rows *export_args;       /* Read in step with an export's spans. */
+    TSM_VEC(tsm_db_extent) extents; /* By track. */
 } tsm_db_reading;
 
 /* A table whose rows are events. Its cells are those of the four lists of columns in a row, the lists being as for
