@@ -14,6 +14,7 @@
 #   make test-python  install the Python package with pip, outside the checkout, and test it
 #   make bench     the benchmark, such as: make bench BENCH_FLAGS='--scale 0.1 json-stats'
 #   make bench-dask  only its last part, Dask's cost per file
+#   make bench-shapes  each command at one and ten times a size, on awkward traces, and past the limits
 #   make install   build, and install under PREFIX (/usr/local); DESTDIR is honoured
 #   make package   a .deb and a tarball, in build/packages
 #   make clean     remove build/
@@ -43,7 +44,7 @@ define build_program
 endef
 
 .PHONY: all demo test fuzz lint web test-web bench clean
-.PHONY: test-sanitized build-sanitized test-threads test-arm test-faults coverage build-tests install package test-python bench-dask
+.PHONY: test-sanitized build-sanitized test-threads test-arm test-faults coverage build-tests install package test-python bench-dask bench-shapes
 .NOTPARALLEL:
 
 all:
@@ -126,6 +127,12 @@ bench:
 	@$(compile) --target tracesum bench_tools
 	@python3 bench/run.py --build $(BUILD) $(BENCH_FLAGS)
 	@$(if $(BENCH_FLAGS),,$(if $(can_run_dask),$(MAKE) --no-print-directory bench-dask,echo "$(no_dask)"))
+
+bench-shapes:
+	@scripts/packages install build bench
+	@$(configure) -DTRACESUM_BENCH=ON >/dev/null
+	@$(compile) --target tracesum bench_tools
+	@python3 bench/shapes.py --build $(BUILD) $(BENCH_FLAGS)
 
 bench-dask:
 	@scripts/packages install build python

@@ -7,6 +7,9 @@
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
 
+/* Replacements that feed each other would otherwise grow a text exponentially. PCRE2's own codes are negative. */
+enum { MOST_GROWTH_KIB = 64, GREW_TOO_MUCH = 1 };
+
 struct tsm_regex {
     const char *option;
     pcre2_code *code;
@@ -14,7 +17,7 @@ struct tsm_regex {
      * would make replacing quadratic. */
     pcre2_code *trusting_code;
     pcre2_match_data *match;
-    int failure; /* PCRE2's code for the first search that gave up. */
+    int failure; /* PCRE2's code for the first search that gave up, or GREW_TOO_MUCH. */
 };
 
 static tsm_status fail_with_code(const char *option, int code, tsm_status status, tsm_error *err)
@@ -118,19 +121,24 @@ static void expand(const PCRE2_SIZE *groups, tsm_str text, tsm_str replacement, 
 void tsm_regex_replace(tsm_regex *regex, tsm_str text, tsm_str replacement, tsm_buf *out)
 {
     const PCRE2_SIZE *groups = pcre2_get_ovector_pointer(regex->match);
-    size_t done = 0;
+    size_t done = 0, start = out->size;
     uint32_t flags = regex->trusting_code && tsm_utf8_is_valid(text) ? PCRE2_NO_UTF_CHECK : 0;
     /* No empty match straight after another match: ".*" then replaces a name once, as in sed. */
     for (; search(regex, text, done, flags) && groups[0] >= done; flags |= PCRE2_NOTEMPTY_ATSTART) {
         tsm_buf_add(out, (tsm_str){text.data + done, groups[0] - done});
         expand(groups, text, replacement, out);
         done = groups[1];
+        if (out->size - start > done + MOST_GROWTH_KIB * 1024)
+            regex->failure = GREW_TOO_MUCH;
     }
     tsm_buf_add(out, tsm_str_skip(text, done));
 }
 
 tsm_status tsm_regex_check(const tsm_regex *regex, tsm_error *err)
 {
+    if (regex && regex->failure == GREW_TOO_MUCH)
+        return tsm_fail(err, TSM_LIMIT, "%s: it would lengthen a name by more than %d KiB", regex->option,
+                        MOST_GROWTH_KIB);
     if (regex && regex->failure == PCRE2_ERROR_NOMEMORY)
         return tsm_fail_memory(err);
     return regex && regex->failure ? fail_with_code(regex->option, regex->failure, TSM_LIMIT, err) : TSM_OK;

@@ -144,6 +144,13 @@ TSM_TEST(the_suffix_of_the_output_picks_the_format)
     assert_string_equal(tsm_test_read("out.csv").data, tsm_test_csv("stats", "t.json"));
 }
 
+TSM_TEST(renames_that_feed_each_other_are_stopped)
+{
+    const char *path = tsm_test_json("one.json", "[{'ph':'X','name':'a','ts':0,'dur':1}]");
+    tsm_test_run run = tsm_test_shell("\"$TRACESUM\" stats %s $(seq 20 | sed 's/.*/--rename=a=aaaaaaaa/')", path);
+    tsm_assert_refused(run, 1, "--rename: it would lengthen a name by more than 64 KiB");
+}
+
 TSM_TEST(a_failed_write_is_status_1)
 {
     tsm_assert_refused(tsm_test_shell("$TRACESUM stats t.json >/dev/full"), 1, "standard output: No space left");
@@ -188,6 +195,7 @@ int main(void)
         cmocka_unit_test(warnings_go_to_standard_error_unless_quiet),
         cmocka_unit_test(a_failed_question_prints_and_replaces_nothing),
         cmocka_unit_test(the_suffix_of_the_output_picks_the_format),
+        cmocka_unit_test(renames_that_feed_each_other_are_stopped),
         cmocka_unit_test(a_failed_write_is_status_1),
         cmocka_unit_test(a_closed_pipe_ends_quietly),
         cmocka_unit_test(the_c_example_prints_the_same_table),

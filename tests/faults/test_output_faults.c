@@ -62,7 +62,7 @@ TSM_TEST(a_full_disk_leaves_the_earlier_file)
         const char *folder = folder_with(writers[i].output);
         tsm_assert_refused(tsm_test_shell("cd %s && ulimit -f 2 && TMPDIR=. \"$TRACESUM\" %s %s -o %s", folder,
                                           writers[i].command, input, writers[i].output),
-                           1, "cannot ");
+                           1, "File too large");
         assert_untouched(folder, writers[i].output);
     }
 }
