@@ -111,9 +111,9 @@ static void make_database(tsm_str bytes, tsm_buf *file)
 const tsm_fuzz_target tsm_target = {
     .commands =
         (const char *const[]){
-            "query 'SELECT s.name, s.depth, s.text, a.value, l.name, t.track FROM spans s LEFT JOIN args a ON "
-            "a.span_id "
-            "= s.id LEFT JOIN launches l USING (launch_id) JOIN tracks t ON t.id = s.track_id ORDER BY s.name' {}",
+            ("query 'SELECT s.name, s.depth, s.text, a.value, l.name, t.track FROM spans s LEFT JOIN args a ON "
+             "a.span_id "
+             "= s.id LEFT JOIN launches l USING (launch_id) JOIN tracks t ON t.id = s.track_id ORDER BY s.name' {}"),
             "convert {} -o {out}/trace.sqlite",
             "spans --links --format csv {}",
             "workers --format csv {}",

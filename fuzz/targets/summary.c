@@ -44,7 +44,7 @@ static void make_summary(tsm_str bytes, tsm_buf *file)
         tsm_buf_add(file, bytes);
     else
         add_records(bytes, file);
-    add_word(file, XXH64(file->data, file->size, 0));
+    add_word(file, XXH64(tsm_buf_str(file).data, tsm_buf_str(file).size, 0));
 }
 
 const tsm_fuzz_target tsm_target = {

@@ -235,7 +235,8 @@ static const char *claiming(uint64_t records, uint64_t record_size)
     tsm_buf file = {0};
     tsm_buf_add(&file, TSM_STR("\x89TSUM\r\n\1\x28\xB5\x2F\xFD\x20\x08\x41\0\0"));
     tsm_buf_add(&file, (tsm_str){(const char *)(uint64_t[]){record_size, records}, 16});
-    tsm_buf_add(&file, (tsm_str){(const char *)&(uint64_t){XXH64(file.data, file.size, 0)}, 8});
+    tsm_buf_add(&file,
+                (tsm_str){(const char *)&(uint64_t){XXH64(tsm_buf_str(&file).data, tsm_buf_str(&file).size, 0)}, 8});
     return tsm_test_write("claims.tsum", tsm_test_keep(&file));
 }
 

@@ -49,7 +49,7 @@ static void keep_row(chunk *c, int64_t row, sqlite3_value **values)
             c->texts.failed |= !cell.text.data;
         }
         if (c->rows->texts & bit) {
-            tsm_buf_add(&c->texts, cell.text);
+            tsm_buf_add(&c->texts, cell.text.data ? cell.text : TSM_STR(""));
             cell.number = (int64_t)cell.text.size;
         }
         *word++ = cell.number;
