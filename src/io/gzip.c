@@ -87,7 +87,8 @@ static tsm_codec_result run_isal(struct inflate_state *isal, tsm_codec_flow *flo
     isal->next_out = flow->out;
     isal->avail_out = (uint32_t)flow->out_size;
     int code = isal_inflate(isal);
-    size_t taken = flow->in_size - isal->avail_in;
+    /* After damage near the end of the input, `avail_in` may have gone below zero. */
+    size_t taken = flow->in_size - (isal->avail_in <= flow->in_size ? isal->avail_in : 0);
     /* Before 2.32.1 it keeps the bytes that it had read ahead of a zlib stream's short trailer. */
     if (isal->block_state == ISAL_BLOCK_FINISH)
         taken -= TSM_MIN((size_t)isal->read_in_length / 8, taken);

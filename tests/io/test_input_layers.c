@@ -116,6 +116,14 @@ TSM_TEST(gzip_in_many_small_blocks_reads_whole)
     assert_reads_twice_as(tsm_test_keep(&packed), plain, "");
 }
 
+TSM_TEST(damage_at_the_end_of_gzip_is_placed_inside_the_file)
+{
+    tsm_input *input = open_bytes(TSM_STR("\x1f\x8b\x08\0rY& k\0\x03\x01\x33\x03\xcc\xfc\x31\x36  \x9c\x35::f\0"));
+    const char *place = strrchr(tsm_input_damage(input), ' ');
+    assert_in_range(strtoull(place, NULL, 10), 10, 26);
+    tsm_input_close(input);
+}
+
 TSM_TEST(a_window_past_the_limit_is_not_allocated)
 {
     /* A window of 2^(10 + 22) bytes. */
@@ -170,6 +178,7 @@ int main(void)
         cmocka_unit_test(damage_is_blamed_on_the_outer_layer),
         cmocka_unit_test(a_zlib_stream_leaves_what_follows_it),
         cmocka_unit_test(gzip_in_many_small_blocks_reads_whole),
+        cmocka_unit_test(damage_at_the_end_of_gzip_is_placed_inside_the_file),
         cmocka_unit_test(a_window_past_the_limit_is_not_allocated),
         cmocka_unit_test(a_command_reads_what_powershell_saved),
         cmocka_unit_test(what_is_handed_over_in_place_of_a_trace_is_named),
