@@ -39,6 +39,7 @@ void tsm_tree_launches_by(tsm_tree_launches *l, const tsm_span *call, uint32_t n
         return;
     tsm_span without_id = *call; /* The ids of a pass that does not need launches mean nothing. */
     without_id.launch = 0;
+    without_id.end = TSM_MAX(call->start, call->end); /* A launch that never ends is kept with no length. */
     tsm_launch_run own = tsm_launches_of(&l->index, call->track, &without_id, l->next.items[call->track]);
     /* Of calls that cannot be told apart, the first to close takes all their work. */
     for (size_t at = own.from; at < own.to && !l->claimed.items[at]; at++) {

@@ -51,7 +51,8 @@ static tsm_status blame(const tsm_source *source, const char *path, tsm_status s
     const char *damage = source->input ? tsm_input_damage(source->input) : NULL;
     if (damage && (status == TSM_UNSUPPORTED || status == TSM_TRUNCATED || status == TSM_CORRUPT))
         status = tsm_fail(err, TSM_CORRUPT, "%s", damage);
-    else if (status == TSM_UNSUPPORTED && source->input && tsm_input_is_utf16(source->input))
+    else if (source->input && tsm_input_is_utf16(source->input) &&
+             (status == TSM_UNSUPPORTED || status == TSM_CORRUPT || status == TSM_TRUNCATED))
         tsm_error_wrap(err, "it is text in UTF-16 (PowerShell's > makes that even of a binary trace, which ruins it)");
     tsm_error_wrap(err, "%s", path);
     return status;

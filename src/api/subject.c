@@ -11,10 +11,21 @@ static void apply_renames(tsm_criteria *criteria, tsm_trace *trace)
     }
 }
 
-static tsm_status open_source(const tsm_options *options, tsm_criteria *criteria, const char *path, tsm_source *source,
-                              tsm_error *err)
+/* Folders hold notes and logs too, and one that quotes a trace is no run. */
+static bool is_doubtful(const tsm_listed_file *file, const tsm_source *source)
 {
-    TSM_TRY(tsm_source_open(source, path, options, err));
+    return file->from_folder && !tsm_is_named_as_trace(file->path) && source->reader->follows_text &&
+           source->reader->follows_text(tsm_input_head(source->input));
+}
+
+static tsm_status open_source(const tsm_options *options, tsm_criteria *criteria, const tsm_listed_file *file,
+                              tsm_source *source, tsm_error *err)
+{
+    TSM_TRY(tsm_source_open(source, file->path, options, err));
+    if (is_doubtful(file, source)) {
+        source->reader = NULL;
+        return tsm_fail(err, TSM_UNSUPPORTED, "%s: it does not begin as a trace", file->path);
+    }
     apply_renames(criteria, source->trace);
     return TSM_OK;
 }
@@ -40,7 +51,8 @@ static tsm_status see_zero_of(tsm_shared_zero *zero, tsm_request *request, const
 {
     const char *path = request->files.files.items[file].path;
     tsm_source *source = &zero->held[file];
-    tsm_status status = open_source(&request->options, &request->criteria, path, source, err);
+    tsm_status status =
+        open_source(&request->options, &request->criteria, &request->files.files.items[file], source, err);
     if (status == TSM_OK && !tsm_source_is_summary(source, visitor))
         status = tsm_source_scan(source, NULL, false, err);
     if (status == TSM_OK && (source->trace->has_origin || source->trace->first <= source->trace->last)) {
@@ -129,8 +141,8 @@ tsm_status tsm_subject_open(tsm_subject *subject, const tsm_request *request, si
         subject->source.options = &bench->options;
         subject->source.trace->rename_context = &bench->criteria;
     } else {
-        TSM_TRY(open_source(&bench->options, &bench->criteria, request->files.files.items[file].path, &subject->source,
-                            err));
+        TSM_TRY(
+            open_source(&bench->options, &bench->criteria, &request->files.files.items[file], &subject->source, err));
     }
     if (tsm_source_is_summary(&subject->source, visitor))
         return tsm_subject_blame(subject, tsm_summary_load(subject->source.input, &subject->summary, err), err);

@@ -17,6 +17,13 @@ bool tsm_is_control(uint32_t code);
 /* Appends `text` as a JSON string, in its quotes. */
 void tsm_add_json_string(tsm_buf *out, tsm_str text);
 
+#define TSM_BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+static inline tsm_str tsm_skip_byte_order_mark(tsm_str text)
+{
+    return tsm_str_starts(text, TSM_BYTE_ORDER_MARK) ? tsm_str_skip(text, sizeof TSM_BYTE_ORDER_MARK - 1) : text;
+}
+
 static inline bool tsm_is_continuation(char byte)
 {
     return (byte & 0xC0) == 0x80;

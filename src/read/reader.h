@@ -18,6 +18,8 @@ typedef struct {
 typedef struct {
     const char *name;
     bool (*sniff)(tsm_str head);
+    /* Whether `sniff` found the trace only after other text, which may merely quote it. NULL if it never does. */
+    bool (*follows_text)(tsm_str head);
     /* Gives what is sound and counts the rest among the trace's problems. It fails only if nothing can be used;
      * TSM_UNSUPPORTED then means "not a trace after all". The caller adds the path to the error, and reports damage
      * to the file's compression. */
@@ -29,7 +31,8 @@ typedef struct {
 
 /* NULL if no reader knows it. */
 const tsm_reader *tsm_find_reader(tsm_str head, bool may_guess);
-/* Only for a file with no content to go by. */
+/* These are only for a file whose content leaves doubt. The second counts a bare ".gz" and its like too. */
+bool tsm_is_named_as_trace(const char *path);
 bool tsm_has_trace_suffix(const char *path);
 
 #endif

@@ -1,4 +1,5 @@
 /* profile.c: opens a profile with its table. */
+#include "io/foreign.h"
 #include "regions/locate.h"
 #include "regions/reading.h"
 
@@ -8,6 +9,9 @@ static tsm_status refuse_format(const tsm_profile *profile, tsm_error *err)
 {
     const tsm_input *input = profile->reader->input;
     tsm_str head = tsm_input_head(input);
+    const char *instead = tsm_input_damage(input) ? NULL : tsm_describe_unreadable(head);
+    if (instead)
+        return tsm_fail(err, TSM_UNSUPPORTED, "%s: not a profile: it is %s", profile->path, instead);
     return tsm_fail(err, TSM_UNSUPPORTED, "%s: line 1: %s", profile->path,
                     tsm_input_damage(input) ? tsm_input_damage(input)
                     : head.size == 0        ? "the file is empty, so it has no regions"

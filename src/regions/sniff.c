@@ -1,5 +1,7 @@
 #include "regions/sniff.h"
 
+#include "base/utf8.h"
+
 static tsm_str without(tsm_str text, const char *prefix)
 {
     return tsm_str_starts(text, prefix) ? tsm_str_skip(text, strlen(prefix)) : text;
@@ -7,7 +9,7 @@ static tsm_str without(tsm_str text, const char *prefix)
 
 tsm_str tsm_bare_text(tsm_str text)
 {
-    return tsm_str_trim(without(text, TSM_BYTE_ORDER_MARK));
+    return tsm_str_trim(tsm_skip_byte_order_mark(text));
 }
 
 tsm_status tsm_check_line_ends(tsm_str head, tsm_error *err)

@@ -23,8 +23,6 @@ tsm_profile_format tsm_sniff_profile(tsm_str head);
 /* Such as "a dense Nugget profile". */
 const char *tsm_describe_profile_format(tsm_profile_format format);
 
-#define TSM_BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 /* Without the blanks around it, and without a byte-order mark. */
 tsm_str tsm_bare_text(tsm_str text);
 /* Fails if the lines of `head` end with a carriage return alone, since they would be read as one. */

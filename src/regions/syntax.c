@@ -1,5 +1,6 @@
 #include "regions/syntax.h"
 
+#include "base/utf8.h"
 #include "regions/sniff.h"
 #include "regions/usual_items.h"
 

@@ -167,6 +167,17 @@ TSM_TEST(work_that_is_left_out_is_not_taken_for_idle_time)
     tsm_assert_contains(tsm_test_csv("overview", training(), "--frames=1:2"), "limited by");
 }
 
+TSM_TEST(a_call_that_never_ends_keeps_its_work_in_the_tree)
+{
+    const char *path = tsm_test_json(
+        "unfinished.json",
+        "{'schemaVersion':1,'traceEvents':[{'ph':'X','cat':'cpu_op','name':'op','pid':1,'tid':1,'ts':100,'dur':50},"
+        "{'ph':'X','cat':'cuda_runtime','name':'launch','pid':1,'tid':1,'ts':110,'args':{'correlation':1}},"
+        "{'ph':'X','cat':'kernel','name':'k','pid':0,'tid':7,'ts':200,'dur':5,'args':{'correlation':1}}]}");
+    assert_string_equal(tsm_test_columns(tsm_test_csv("tree", "-q", path), "path,gpu_ns"),
+                        "op,5000\nop;launch,5000\nop;launch;k,5000\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +196,7 @@ int main(void)
         cmocka_unit_test(a_gpu_that_is_hardly_used_is_not_the_limit),
         cmocka_unit_test(one_long_stall_is_not_blamed_on_tiny_kernels),
         cmocka_unit_test(work_that_is_left_out_is_not_taken_for_idle_time),
+        cmocka_unit_test(a_call_that_never_ends_keeps_its_work_in_the_tree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -34,6 +34,19 @@ TSM_TEST(a_broken_trace_in_a_folder_is_named_and_left_out)
     tsm_assert_refused(tsm_test_cli("stats", folder, "--strict"), 1, "cut.gz");
 }
 
+TSM_TEST(in_a_folder_text_that_quotes_a_trace_is_no_run)
+{
+    const char *event = "\xEF\xBB\xBF{'traceEvents':[{'ph':'X','name':'a','ts':0,'dur':1}]}\n";
+    mkdir(tsm_test_path("noted"), 0700);
+    tsm_test_json("noted/rank0", event);
+    tsm_test_json("noted/rank1.json", tsm_test_printf("starting\n%s", event));
+    const char *notes[] = {tsm_test_json("noted/notes.md", tsm_test_printf("For example:\n%s", event)),
+                           tsm_test_json("noted/long.log", tsm_test_printf("%0*d\n%s", 100000, 1, event))};
+    assert_string_equal(tsm_test_columns(tsm_test_csv("stats", "-q", tsm_test_path("noted")), "count"), "2\n");
+    for (size_t i = 0; i < TSM_COUNT(notes); i++)
+        assert_string_equal(tsm_test_columns(tsm_test_csv("stats", "-q", notes[i]), "count"), "1\n");
+}
+
 TSM_TEST(what_is_no_trace_gets_one_line)
 {
     mkdir(tsm_test_path("bare"), 0700);
@@ -134,6 +147,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_folder_stands_for_its_traces),
         cmocka_unit_test(a_broken_trace_in_a_folder_is_named_and_left_out),
+        cmocka_unit_test(in_a_folder_text_that_quotes_a_trace_is_no_run),
         cmocka_unit_test(what_is_no_trace_gets_one_line),
         cmocka_unit_test(a_trace_is_never_overwritten),
         cmocka_unit_test(a_trace_that_is_no_input_is_spared_too),

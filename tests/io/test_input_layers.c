@@ -160,10 +160,14 @@ TSM_TEST(what_is_handed_over_in_place_of_a_trace_is_named)
         {tsm_str_skip(as_utf16(trace, false), 2), "UTF-16 with no byte-order mark"},
         {tsm_str_skip(as_utf16(trace, true), 2), "UTF-16 with no byte-order mark"},
         {as_utf16(TSM_STR("tr\xc2\xb2P"), false), "PowerShell"},
+        {as_utf16(TSM_STR("SQLite format 3\0 ruined"), false), "PowerShell"},
+        {TSM_STR("starting\nSQLite format 3\0"), "a database with text before it"},
+        {tsm_test_pack_gzip(tsm_test_pack_gzip(as_utf16(trace, false))), "UTF-16, compressed twice over"},
         {tsm_test_pack_gzip(tsm_test_pack_gzip(tsm_test_pack_gzip(trace))), "more than twice"},
     };
     for (size_t i = 0; i < TSM_COUNT(cases); i++)
         tsm_assert_refused(tsm_test_cli("stats", tsm_test_write("other", cases[i].bytes)), 1, cases[i].cause);
+    tsm_assert_refused(tsm_test_cli("regions", "select", tsm_test_write("other", cases[0].bytes)), 1, cases[0].cause);
     tsm_test_write("t.json", trace);
     tsm_assert_refused(tsm_test_shell("tar -cf - -C %s t.json | \"$TRACESUM\" stats -", tsm_test_path("")), 1,
                        "a tar archive");

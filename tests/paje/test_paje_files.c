@@ -43,6 +43,7 @@ TSM_TEST(a_log_before_the_header_is_passed_over)
 {
     assert_rows(saved("[starpu] converting\n\n% done\n10 9 a S \"x\n", 0, ""),
                 "2 lines before the Paje header are passed over (first at line 1)");
+    assert_rows(saved("converting\n\xEF\xBB\xBF", 0, ""), "1 line before the Paje header");
     assert_rows(saved("50%\r100%\r", 0, ""), "1 line before the Paje header");
     tsm_assert_refused(tsm_test_cli("stats", tsm_test_file("notes.txt", "Begin with\n%EventDef and a kind\n")), 1,
                        "not a trace");

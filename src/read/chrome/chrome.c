@@ -1,5 +1,6 @@
 #include "read/chrome/chrome.h"
 
+#include "base/utf8.h"
 #include "read/chrome/chunks.h"
 #include "read/chrome/merged.h"
 #include "read/chrome/phases.h"
@@ -33,19 +34,22 @@ static bool begins_as_trace(tsm_str text)
 bool tsm_chrome_sniff_log(tsm_str text)
 {
     for (const char *end; (end = memchr(text.data, '\n', text.size));) {
-        text = tsm_str_skip(text, (size_t)(end - text.data) + 1);
+        text = tsm_skip_byte_order_mark(tsm_str_skip(text, (size_t)(end - text.data) + 1));
         if (begins_as_trace(text))
             return tsm_str_contains(text, TSM_STR("\"traceEvents\"")) || tsm_str_contains(text, TSM_STR("\"ph\""));
     }
     return false;
 }
 
+bool tsm_chrome_follows_text(tsm_str head)
+{
+    return !begins_as_trace(tsm_str_trim(tsm_skip_byte_order_mark(head)));
+}
+
 bool tsm_chrome_sniff(tsm_str head)
 {
-    if (tsm_str_starts(head, "\xEF\xBB\xBF"))
-        head = tsm_str_skip(head, 3);
     /* An archive may hold a trace, but is no log. */
-    return begins_as_trace(tsm_str_trim(head)) || (!memchr(head.data, 0, head.size) && tsm_chrome_sniff_log(head));
+    return !tsm_chrome_follows_text(head) || (!memchr(head.data, 0, head.size) && tsm_chrome_sniff_log(head));
 }
 
 static void free_memory(void *state)

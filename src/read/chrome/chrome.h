@@ -8,6 +8,7 @@ enum { TSM_CHROME_CHUNK_SIZE = 256 * 1024 };
 
 /* True for any JSON that might be a trace: `traceEvents` can begin anywhere, so only reading can tell. */
 bool tsm_chrome_sniff(tsm_str head);
+bool tsm_chrome_follows_text(tsm_str head);
 /* True if a trace seems to begin on a later line of `text`. */
 bool tsm_chrome_sniff_log(tsm_str text);
 TSM_MUST_USE tsm_status tsm_chrome_read(const tsm_pass *pass, tsm_error *err);

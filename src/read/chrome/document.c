@@ -1,5 +1,6 @@
 #include "read/chrome/document.h"
 
+#include "base/utf8.h"
 #include "read/log/preamble.h"
 
 /* After damage every brace may begin an event, and nested ones share their text. It is read only so many times over. */
@@ -87,7 +88,8 @@ static bool skip_log(reading *r)
 {
     const char *end = r->window->json.end, *at = r->at;
     r->document->has_preamble = true;
-    while ((at = memchr(at, '\n', (size_t)(end - at))) && at + 1 < end && at[1] != '{' && at[1] != '[')
+    while ((at = memchr(at, '\n', (size_t)(end - at))) && at + 1 < end && at[1] != '{' && at[1] != '[' &&
+           at[1] != TSM_BYTE_ORDER_MARK[0])
         at++;
     r->at = at ? at : end;
     if (tsm_chrome_offset(r->window, r->at) > TSM_LONGEST_PREAMBLE)
@@ -115,7 +117,7 @@ static bool read_outside(reading *r)
     const char *inside = at < end ? tsm_json_skip_blanks(at + 1) : end;
     if (at == end || lacks(r, inside, 8))
         return false;
-    if (memcmp(at, "\xEF\xBB\xBF", 3) == 0)
+    if (memcmp(at, TSM_BYTE_ORDER_MARK, 3) == 0)
         return go(r, TSM_CHROME_OUTSIDE, at + 3);
     document->damage_offset = tsm_chrome_offset(r->window, at);
     bool may_be_empty = document->lists > 0 || !document->has_preamble;

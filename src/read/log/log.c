@@ -27,7 +27,9 @@ static tsm_status find_format(const tsm_pass *pass, char *window, const tsm_read
                 return TSM_OK;
         }
         if (got < STEP)
-            return tsm_fail(err, TSM_UNSUPPORTED, "not a trace in any format that tracesum reads");
+            return tsm_fail(err, TSM_UNSUPPORTED,
+                            "not a trace in any format that tracesum reads; after 64 KiB of other text, only Chrome "
+                            "JSON and Arm Compute Library's text are looked for");
         memcpy(window, window + held + got - OVERLAP, OVERLAP);
         TSM_TRY(tsm_emitter_flush(pass->emitter, err));
     }

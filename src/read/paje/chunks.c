@@ -1,6 +1,7 @@
 #include "read/paje/chunks.h"
 
 #include "base/pipeline.h"
+#include "base/utf8.h"
 #include "read/paje/opening.h"
 
 #include <inttypes.h>
@@ -24,6 +25,14 @@ typedef struct {
     uint64_t offset;
     bool drained;
 } cutter;
+
+/* A log may have been joined to a file that begins with a byte-order mark. */
+static void blank_marks(char *text, size_t size)
+{
+    const size_t mark_size = strlen(TSM_BYTE_ORDER_MARK);
+    for (char *at = text; size > 0 && (at = memmem(at, size - (size_t)(at - text), TSM_BYTE_ORDER_MARK, mark_size));)
+        memset(at, ' ', mark_size);
+}
 
 static void turn_cr_into_lf(char *text, size_t size)
 {
@@ -74,8 +83,8 @@ static tsm_status read_text(cutter *c, tsm_paje_batch *batch, tsm_error *err)
     if (text->failed || c->carried.failed)
         return tsm_fail_memory(err);
     memset(text->data + text->size, 0, TSM_PAJE_PADDING);
-    if (c->offset == 0 && tsm_str_starts(tsm_buf_str(text), TSM_PAJE_BYTE_ORDER_MARK))
-        memset(text->data, ' ', strlen(TSM_PAJE_BYTE_ORDER_MARK));
+    if (c->offset == 0)
+        blank_marks(text->data, TSM_MIN(c->opening.offset, text->size));
     batch->offset = c->offset;
     batch->header_offset = c->opening.offset;
     c->offset += text->size;

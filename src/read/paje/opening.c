@@ -1,5 +1,7 @@
 #include "read/paje/opening.h"
 
+#include "base/utf8.h"
+
 static tsm_str first_line(tsm_str text)
 {
     size_t size = 0;
@@ -27,12 +29,13 @@ static bool begins_with_lone_cr(tsm_str text)
 
 bool tsm_paje_find_opening(tsm_str head, tsm_paje_opening *out)
 {
-    size_t at = tsm_str_starts(head, TSM_PAJE_BYTE_ORDER_MARK) ? strlen(TSM_PAJE_BYTE_ORDER_MARK) : 0;
-    for (bool met_other_text = false; at < head.size; at++) {
-        tsm_str line = first_line(tsm_str_skip(head, at)), words = tsm_str_trim(line);
+    bool met_other_text = false;
+    for (size_t at = 0; at < head.size; at++) {
+        tsm_str line = first_line(tsm_str_skip(head, at)), words = tsm_str_trim(tsm_skip_byte_order_mark(line));
         at += line.size;
         if (opens_header(words, met_other_text)) {
-            *out = (tsm_paje_opening){(size_t)(words.data - head.data), begins_with_lone_cr(tsm_str_skip(head, at))};
+            *out = (tsm_paje_opening){(size_t)(words.data - head.data), begins_with_lone_cr(tsm_str_skip(head, at)),
+                                      met_other_text};
             return true;
         }
         bool is_other_text = words.size > 0 && words.data[0] != '#';

@@ -4,11 +4,10 @@
 
 #include "base/str.h"
 
-#define TSM_PAJE_BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 typedef struct {
-    size_t offset;   /* Of the '%' of the first %EventDef. A program's log may come before it. */
-    bool ends_in_cr; /* Its lines end with a carriage return alone. */
+    size_t offset;     /* Of the '%' of the first %EventDef. A program's log may come before it. */
+    bool ends_in_cr;   /* Its lines end with a carriage return alone. */
+    bool follows_text; /* Other than comments. */
 } tsm_paje_opening;
 
 /* False if there is no header. */

@@ -19,6 +19,12 @@ bool tsm_paje_sniff(tsm_str head)
     return tsm_paje_find_opening(head, &opening);
 }
 
+bool tsm_paje_follows_text(tsm_str head)
+{
+    tsm_paje_opening opening;
+    return tsm_paje_find_opening(head, &opening) && opening.follows_text;
+}
+
 static void free_memory(void *state)
 {
     memory *known = state;

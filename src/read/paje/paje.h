@@ -5,6 +5,7 @@
 #include "read/reader.h"
 
 bool tsm_paje_sniff(tsm_str head);
+bool tsm_paje_follows_text(tsm_str head);
 TSM_MUST_USE tsm_status tsm_paje_read(const tsm_pass *pass, tsm_error *err);
 
 #endif

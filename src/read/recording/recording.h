@@ -6,6 +6,7 @@
 
 bool tsm_recording_sniff(tsm_str head);
 bool tsm_stamp_table_sniff(tsm_str head);
+bool tsm_stamp_table_follows_text(tsm_str head);
 /* Reads either. */
 tsm_status tsm_recording_read(const tsm_pass *pass, tsm_error *err);
 

@@ -1,6 +1,7 @@
 #include "read/recording/stamp_row.h"
 
 #include "base/number.h"
+#include "base/utf8.h"
 #include "read/recording/recording.h"
 
 enum { MOST_LINES_TO_HEADER = 100, NAMES_THAT_MAKE_A_HEADER = 3 };
@@ -67,11 +68,10 @@ bool tsm_find_stamp_layout(tsm_str head, tsm_stamp_layout *layout)
 {
     char line_end = memchr(head.data, '\n', head.size) ? '\n' : '\r';
     tsm_str line;
-    head = tsm_str_skip(head, tsm_str_starts(head, "\xEF\xBB\xBF") ? 3 : 0);
     for (uint64_t number = 1; number <= MOST_LINES_TO_HEADER && tsm_str_split(&head, line_end, &line); number++) {
         for (const char *separator = ",;\t|"; *separator; separator++) {
             *layout = (tsm_stamp_layout){.separator = *separator, .line_end = line_end, .header_line = number};
-            if (read_header(line, layout))
+            if (read_header(tsm_skip_byte_order_mark(line), layout))
                 return true;
         }
     }
@@ -82,6 +82,12 @@ bool tsm_stamp_table_sniff(tsm_str head)
 {
     tsm_stamp_layout layout;
     return tsm_find_stamp_layout(head, &layout);
+}
+
+bool tsm_stamp_table_follows_text(tsm_str head)
+{
+    tsm_stamp_layout layout;
+    return tsm_find_stamp_layout(head, &layout) && layout.header_line > 1;
 }
 
 static bool consists_of(tsm_str text, const char *letters)

@@ -1,5 +1,6 @@
 #include "read/rocprofv3/rocprofv3.h"
 
+#include "base/utf8.h"
 #include "read/classify.h"
 #include "read/json/stream.h"
 #include "read/log/preamble.h"
@@ -26,7 +27,7 @@ static tsm_str find_root(tsm_str head)
     if (!tsm_str_ends(before, "{") || memchr(before.data, 0, before.size))
         return TSM_STR("");
     before.size--;
-    bool stands_alone = before.size == 0 || tsm_str_is(before, "\xEF\xBB\xBF") || tsm_str_ends(before, "\n");
+    bool stands_alone = before.size == 0 || tsm_str_ends(before, TSM_BYTE_ORDER_MARK) || tsm_str_ends(before, "\n");
     return stands_alone ? tsm_str_skip(head, (size_t)(before.data - head.data) + before.size) : TSM_STR("");
 }
 
@@ -35,11 +36,21 @@ bool tsm_rocprofv3_sniff(tsm_str head)
     return find_root(head).size > 0;
 }
 
+static tsm_str before_root(tsm_str head)
+{
+    tsm_str root = find_root(head);
+    return (tsm_str){head.data, root.size > 0 ? head.size - root.size : 0};
+}
+
+bool tsm_rocprofv3_follows_text(tsm_str head)
+{
+    return tsm_str_trim(tsm_skip_byte_order_mark(before_root(head))).size > 0;
+}
+
 static void skip_to_root(reading *r, tsm_trace *trace)
 {
-    tsm_str head = tsm_input_head(r->stream.input), root = find_root(head);
-    tsm_str before = {head.data, root.size > 0 ? head.size - root.size : 0};
-    if (tsm_str_trim(before).size > 0 && !tsm_str_is(before, "\xEF\xBB\xBF"))
+    tsm_str head = tsm_input_head(r->stream.input), before = before_root(head);
+    if (tsm_rocprofv3_follows_text(head))
         tsm_say_text_skipped(&trace->problems, before.size);
     tsm_json_stream_drop(&r->stream, before.size);
 }

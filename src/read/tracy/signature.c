@@ -44,7 +44,7 @@ static size_t size_of_log(tsm_str head)
 /* What the magic number's third byte becomes depends on the code page. */
 static bool has_reencoded_magic(tsm_str head)
 {
-    head = tsm_str_skip(head, tsm_str_starts(head, "\xEF\xBB\xBF") ? 3 : 0);
+    head = tsm_skip_byte_order_mark(head);
     if (tsm_tracy_sniff(head))
         return true;
     if (head.size < MAGIC_SIZE || !tsm_str_starts(head, "tr"))
