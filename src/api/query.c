@@ -9,6 +9,7 @@ enum { STEPS_BETWEEN_REPORTS = 1 << 20 };
 typedef struct {
     tsm_sql_source *source;
     tsm_export *export; /* NULL for a query. */
+    unsigned needs;     /* A copy for the reading threads: planning each insert of an export writes the source's. */
 } loading;
 
 static bool has_workers(const tsm_trace *trace)
@@ -25,7 +26,7 @@ static tsm_status read_trace(void *context, tsm_subject *subject, tsm_error *err
     const loading *l = context;
     tsm_gathering *g = subject->state;
     *g = (tsm_gathering){.selection = &subject->selection,
-                         .needs = l->source->needs,
+                         .needs = l->needs,
                          .clips = l->export != NULL,
                          .settled = subject->source.passes > 0};
     bool wants_activity = g->needs & TSM_NEED_ACTIVITY;
@@ -52,6 +53,7 @@ static void release_trace(void *gathering)
 
 static tsm_status load(tsm_request *request, loading l, tsm_error *err)
 {
+    l.needs = l.source->needs;
     return tsm_request_visit(request,
                              &(tsm_visitor){read_trace, keep_trace, release_trace, .context = &l,
                                             .state_size = sizeof(tsm_gathering), .writes_trace = l.export != NULL,
@@ -108,7 +110,7 @@ tsm_status tsm_write_database(tsm_request *request, tsm_packer *packer, tsm_erro
     tsm_status status = tsm_export_open(&export, err);
     if (status == TSM_OK) {
         report_progress(export.connection, request);
-        status = load(request, (loading){&export.source, &export}, err);
+        status = load(request, (loading){.source = &export.source, .export = &export}, err);
     }
     if (status == TSM_OK)
         status = tsm_export_finish(&export, packer, err);
