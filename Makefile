@@ -80,9 +80,9 @@ test-arm:
 	@$(MAKE) --no-print-directory test BUILD=build/arm \
 	    CMAKE_FLAGS="-DCMAKE_TOOLCHAIN_FILE=cmake/arm.cmake -DTRACESUM_WERROR=ON"
 
-test-faults: build-sanitized
+test-faults:
 	@scripts/collect-fixtures
-	@scripts/replay-all $(JOBS) build/sanitize
+	@scripts/replay-all $(JOBS)
 
 coverage:
 	@scripts/packages install coverage
