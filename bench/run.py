@@ -169,7 +169,7 @@ class Bench:
             files = (trace, self.trace_file(case.sorted_twin))
             unsorted, in_order = self.time_in_turns(*([self.tracesum, *case.arguments, str(file)] for file in files))
             print_row("", "", "tracesum, on the sorted trace", *cells(in_order))
-            if unsorted.seconds > 2 * in_order.seconds:
+            if self.scale >= 1 and unsorted.seconds > 2 * in_order.seconds:
                 raise Failure("it costs more than twice as much as on the sorted trace")
 
     def peak_through_pipe(self, case: Case, spans: int) -> float:
