@@ -34,6 +34,7 @@ static long only_allocation;
 
 void set_death_callback(void (*callback)(void)) __asm__("__sanitizer_set_death_callback") __attribute__((weak));
 
+/* NOLINTBEGIN(bugprone-signal-handler): the process is ending either way. */
 static void say_where(void)
 {
     dprintf(STDERR_FILENO, "That was '%s' on %s, %s %ld\n", tsm_command_current(), doing.path, doing.fault,
@@ -42,10 +43,11 @@ static void say_where(void)
 
 static void die_of(int signal_number)
 {
-    say_where(); /* NOLINT(bugprone-signal-handler): the process is ending either way. */
+    say_where();
     signal(signal_number, SIG_DFL);
     raise(signal_number);
 }
+/* NOLINTEND(bugprone-signal-handler) */
 
 static void explain_deaths(void)
 {
