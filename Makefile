@@ -84,10 +84,12 @@ test-faults:
 	@scripts/collect-fixtures
 	@scripts/replay-all $(JOBS)
 
+# The tests that limit the size of files would cut the counts short too.
 coverage:
 	@scripts/packages install coverage
 	@rm -rf build/coverage
 	@$(MAKE) --no-print-directory test BUILD=build/coverage \
+	    CTEST_FLAGS='-E "^test_(command_line|export|marker_command|output|output_faults|summary_files)$$$$"' \
 	    CMAKE_FLAGS="-DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG='-O0 --coverage -fprofile-update=atomic'"
 	@gcovr -j $(JOBS) --filter src/ --filter record/ --print-summary --output build/coverage/lines.txt build/coverage
 
